@@ -1,0 +1,1 @@
+"""What several services need: decoding, messages, the bus, storage, the ontology and HTTP conventions."""

@@ -1,0 +1,1 @@
+"""People, their tokens, their votes and the verdicts that those settle into."""

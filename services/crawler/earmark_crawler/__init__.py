@@ -1,0 +1,1 @@
+"""Sources, recordings, stored audio, playback and segments."""

@@ -1,0 +1,1 @@
+"""Sound models, and the predictions and embeddings that they make."""
