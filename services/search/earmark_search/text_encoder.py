@@ -78,6 +78,11 @@ class TextEncoder:
             vectors.append(mean / np.linalg.norm(mean))
         return np.array(vectors, dtype=np.float32)
 
+    def count_pieces(self, word: str) -> int:
+        """Into how many tokens a word falls: one for a common word, several for a rare, misspelt or made-up one."""
+        tokenizer, _ = self._load()
+        return len(tokenizer.encode(word).ids) - len(tokenizer.encode("").ids)
+
     def _load(self) -> "tuple[CompiledTokenizer, InferenceSession]":
         from tokenizers import Tokenizer, Truncation
 

@@ -9,14 +9,19 @@ import Stemmer
 
 MAX_STEM_CHARS = 64
 
-FILLER_WORDS = frozenset(
-    """
-    a an and any are as at audio be been being by clip clips find for from get gets getting give has have hear hearing
-    her his i in into is it its like looking me my noises of on onto or our please recording recordings s sfx show
-    some somebody someone something sound sounding sounds that the their there these this those to want was were what
-    when where which while who with you your
-    """.split()  # noqa: SIM905
-)
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+GRAMMAR_WORDS = word_set("""
+    a an and any are as at be been being by for from has have her his i in into is it its me my of on onto or our s some
+    that the their there these this those to was were what when where which while who with you your
+""")
+FILLER_WORDS = GRAMMAR_WORDS | word_set("""
+    audio clip clips find get gets getting give hear hearing like looking noises please recording recordings sfx show
+    somebody someone something sound sounding sounds want
+""")
 
 # Letters that Unicode doesn't decompose into a base and an accent.
 _PLAIN_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "\u0131": "i"})
@@ -44,7 +49,8 @@ def stems(text: str) -> list[str]:
 
 def query_stems(text: str) -> list[str]:
     """The terms of a query, less filler such as "the sound of", unless nothing would be left."""
-    return stem_words(without_filler(split_words(text)))
+    words = split_words(text)
+    return stem_words([word for word in words if word not in FILLER_WORDS] or words)
 
 
 def split_words(text: str) -> list[str]:
@@ -57,10 +63,6 @@ def split_words(text: str) -> list[str]:
     for word, run in _WORD.findall(folded):
         words += [word] if word else [*run, *map("".join, pairwise(run))]
     return words
-
-
-def without_filler(words: list[str]) -> list[str]:
-    return [word for word in words if word not in FILLER_WORDS] or words
 
 
 def stem_words(words: list[str]) -> list[str]:

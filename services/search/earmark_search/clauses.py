@@ -1,0 +1,83 @@
+"""Cutting a query into clauses that each name one sound, and telling which of their words matter."""
+
+import re
+from dataclasses import dataclass
+
+from earmark_search.lexicon import Lexicon
+from earmark_search.words import FILLER_WORDS, GRAMMAR_WORDS, split_words, stem_words, word_set
+
+CONJUNCTIONS = word_set("and or with then plus while but")
+NEGATIONS = word_set("without no not except")
+# What follows these is usually the place or time of the sound: "footsteps in the rain".
+PREPOSITIONS = word_set("across after against along at behind during from in inside into near on outside over through")
+# These describe a sound without changing its class.
+MODIFIERS = word_set("""
+    ambience ambient angry background big brief close constant continuous deep distance distant effect effects faint far
+    fast few gentle gently happy heavy high huge large light little long lots loud loudly low making many nearby noise
+    old quick quickly quiet quietly really several sharp short single slow slowly small soft softly steady strong sudden
+    three tiny two very
+""")
+SETTING_IMPORTANCE = 0.4
+
+_PUNCTUATION = re.compile(r"[,;+&]")
+
+
+@dataclass(frozen=True)
+class Clause:
+    words: tuple[str, ...]
+    stems: frozenset[str]
+    # The stems that a class has to account for, each with its share. The shares sum to 1.
+    shares: dict[str, float]
+
+    @classmethod
+    def of(cls, words: list[str]) -> "Clause":
+        stems = stem_words(words)
+        telling = {word for word in words if _is_telling(word)}
+        telling = telling or set(words) - FILLER_WORDS or set(words) - GRAMMAR_WORDS
+        importance: dict[str, float] = {}
+        in_setting = False
+        for word, stem in zip(words, stems, strict=True):
+            if word in PREPOSITIONS and importance:
+                in_setting = True
+            elif word in telling:
+                importance.setdefault(stem, SETTING_IMPORTANCE if in_setting else 1.0)
+        total = sum(importance.values())
+        return cls(tuple(words), frozenset(stems), {stem: value / total for stem, value in importance.items()})
+
+    @property
+    def plain_words(self) -> list[str]:
+        """The words less any leading or trailing filler."""
+        kept = [place for place, word in enumerate(self.words) if word not in FILLER_WORDS]
+        return list(self.words[kept[0] : kept[-1] + 1] if kept else self.words)
+
+    def share_of(self, stems: frozenset[str]) -> float:
+        return sum(share for stem, share in self.shares.items() if stem in stems)
+
+
+def split_clauses(text: str, lexicon: Lexicon) -> list[list[str]]:
+    """The words of each sound that is asked for. Those of an unwanted sound, as in "without thunder", are left out."""
+    words = split_words(_PUNCTUATION.sub(" and ", text))
+    clauses: list[list[str]] = [[]]
+    wanted = True
+    for place, word in enumerate(words):
+        if word in NEGATIONS:
+            wanted = False
+        elif word in CONJUNCTIONS and not _is_inside_term(words, place, lexicon):
+            clauses.append([])
+            wanted = wanted or word in ("with", "but", "then")
+        elif wanted:
+            clauses[-1].append(word)
+    naming = [clause for clause in clauses if any(map(_is_telling, clause))]
+    return naming or [clause for clause in clauses if clause]
+
+
+def _is_telling(word: str) -> bool:
+    return word not in FILLER_WORDS and word not in MODIFIERS and not word.isdigit()
+
+
+def _is_inside_term(words: list[str], place: int, lexicon: Lexicon) -> bool:
+    """Whether the conjunction at this place belongs to a name, as in "rock and roll"."""
+    around = words[max(0, place - 1) : place + 2]
+    return len(around) == 3 and any(
+        term.is_spelt(around) for term in lexicon.terms_within(frozenset(stem_words(around)))
+    )
