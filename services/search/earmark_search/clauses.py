@@ -10,13 +10,15 @@ CONJUNCTIONS = word_set("and or with then plus while but")
 NEGATIONS = word_set("without no not except")
 # What follows these is usually the place or time of the sound: "footsteps in the rain".
 PREPOSITIONS = word_set("across after against along at behind during from in inside into near on outside over through")
-# These describe a sound without changing its class.
+# These describe a sound, or its file, without changing its class.
 MODIFIERS = word_set("""
     ambience ambient angry background big brief close constant continuous deep distance distant effect effects faint far
     fast few gentle gently happy heavy high huge large light little long lots loud loudly low making many nearby noise
     old quick quickly quiet quietly really several sharp short single slow slowly small soft softly steady strong sudden
     three tiny two very
-""")
+""") | word_set("aiff flac ogg wav")
+# So does the person who makes it, unless a term says otherwise: "man snoring" is snoring, "man talking" male speech.
+PERSONS = word_set("boy boys child children girl girls guy human kid kids lady man men people person woman women")
 SETTING_IMPORTANCE = 0.4
 
 _PUNCTUATION = re.compile(r"[,;+&]")
@@ -32,8 +34,8 @@ class Clause:
     @classmethod
     def of(cls, words: list[str]) -> "Clause":
         stems = stem_words(words)
-        telling = {word for word in words if _is_telling(word)}
-        telling = telling or set(words) - FILLER_WORDS or set(words) - GRAMMAR_WORDS
+        telling = {word for word in words if is_telling(word)}
+        telling = telling or set(words) & PERSONS or set(words) - FILLER_WORDS or set(words) - GRAMMAR_WORDS
         importance: dict[str, float] = {}
         in_setting = False
         for word, stem in zip(words, stems, strict=True):
@@ -67,12 +69,12 @@ def split_clauses(text: str, lexicon: Lexicon) -> list[list[str]]:
             wanted = wanted or word in ("with", "but", "then")
         elif wanted:
             clauses[-1].append(word)
-    naming = [clause for clause in clauses if any(map(_is_telling, clause))]
+    naming = [clause for clause in clauses if any(map(is_telling, clause))]
     return naming or [clause for clause in clauses if clause]
 
 
-def _is_telling(word: str) -> bool:
-    return word not in FILLER_WORDS and word not in MODIFIERS and not word.isdigit()
+def is_telling(word: str) -> bool:
+    return not (word in FILLER_WORDS or word in MODIFIERS or word in PERSONS or word.isdigit())
 
 
 def _is_inside_term(words: list[str], place: int, lexicon: Lexicon) -> bool:

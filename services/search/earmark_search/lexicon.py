@@ -30,7 +30,14 @@ class Term:
 
     def is_spelt(self, words: Sequence[str]) -> bool:
         """Whether these are the term's own words, plurals aside. Stems alone confuse "crow" with "crowing"."""
-        return [word.removesuffix("s") for word in words] == [word.removesuffix("s") for word in self.words]
+        return _singular(words) == _singular(self.words)
+
+    def is_spelt_among(self, words: Sequence[str]) -> bool:
+        return set(_singular(self.words)) <= set(_singular(words))
+
+
+def _singular(words: Sequence[str]) -> list[str]:
+    return [word.removesuffix("s") for word in words]
 
 
 def make_term(class_id: str, kind: TermKind, text: str) -> Term:
@@ -61,3 +68,29 @@ class Lexicon:
     def terms_within(self, stems: frozenset[str]) -> list[Term]:
         """The terms whose stems are all among these, in any order."""
         return [term for stem in sorted(stems) for term in self._by_first_stem.get(stem, ()) if term.stems <= stems]
+
+
+def best_claims(terms: list[Term], words: Sequence[str]) -> list[Term]:
+    """Of the terms found in these words, those that the words most likely mean, the strongest kind first."""
+    rivals_by_stems = defaultdict(list)
+    for term in terms:
+        # A term inside another doesn't count: a fire alarm is no fire.
+        if not any(term.stems < other.stems for other in terms):
+            rivals_by_stems[term.stems].append(term)
+    claims = (term for rivals in rivals_by_stems.values() for term in _settle(rivals, words))
+    return sorted(claims, key=lambda term: term.kind)
+
+
+def _settle(rivals: list[Term], words: Sequence[str]) -> list[Term]:
+    """Choose among terms with the same stems, by order and then by spelling: "bass drum" is not "drum and bass"."""
+    in_order = [term for term in rivals if term.is_spelt(words)]
+    in_any_order = [term for term in rivals if term.is_spelt_among(words)]
+    # "Tapping (guitar technique)" has no right to "tapping" merely because "Tap" is spelt differently.
+    spelt = next(
+        (group for group in (in_order, in_any_order) if any(term.kind != TermKind.UNQUALIFIED_NAME for term in group)),
+        None,
+    )
+    rivals = spelt or [term for term in rivals if term.kind != TermKind.PHRASE] or rivals
+    if any(term.kind == TermKind.NAME for term in rivals):
+        return [term for term in rivals if term.kind != TermKind.SYNONYM]
+    return rivals

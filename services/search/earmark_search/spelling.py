@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Callable, Iterator
 
+from earmark_search.clauses import is_telling
 from earmark_search.lexicon import Lexicon
 from earmark_search.words import GRAMMAR_WORDS, stem_words
 
@@ -31,7 +32,11 @@ def respell(words: list[str], lexicon: Lexicon, is_common_word: Callable[[str], 
 
 
 def _is_known(word: str, lexicon: Lexicon) -> bool:
-    return word in GRAMMAR_WORDS or stem_words([word])[0] in lexicon.stems
+    return not is_telling(word) or _has_known_stem(word, lexicon)
+
+
+def _has_known_stem(word: str, lexicon: Lexicon) -> bool:
+    return stem_words([word])[0] in lexicon.stems
 
 
 def _is_compound(first: str, second: str, lexicon: Lexicon) -> bool:
@@ -53,7 +58,7 @@ def _split_compound(word: str, lexicon: Lexicon) -> list[str]:
 def _correct(word: str, lexicon: Lexicon) -> list[str]:
     guesses = list(_guesses(word))
     whole_words = (guess for guess in guesses if guess in lexicon.words)
-    inflections = (guess for guess in guesses if guess.endswith(("s", "ing")) and _is_known(guess, lexicon))
+    inflections = (guess for guess in guesses if guess.endswith(("s", "ing")) and _has_known_stem(guess, lexicon))
     guess = next(whole_words, None) or next(inflections, None)
     return [guess] if guess else []
 

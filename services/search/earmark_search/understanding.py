@@ -10,8 +10,8 @@ from typing import Literal
 
 from earmark_core.ontology import load_ontology
 from earmark_search.class_meanings import ClassMeanings
-from earmark_search.clauses import Clause, split_clauses
-from earmark_search.lexicon import Lexicon, Term, TermKind, make_term, terms_of
+from earmark_search.clauses import Clause, is_telling, split_clauses
+from earmark_search.lexicon import Lexicon, Term, TermKind, best_claims, make_term, terms_of
 from earmark_search.spelling import respell
 from earmark_search.text_encoder import TextEncoder
 from earmark_search.words import split_words
@@ -27,13 +27,14 @@ RESPELT_FACTOR = 0.95
 
 # Without an exact match, a class's evidence is its closeness in meaning plus a bonus for the words it accounts for.
 WORDS_BONUS = 0.25
-MIN_EVIDENCE = 0.5
-SURE_EVIDENCE = 0.9
-EVIDENCE_PER_EXTRA_PIECE = 0.03
+MIN_EVIDENCE = 0.58
+EVIDENCE_PER_EXTRA_PIECE = 0.05
 RIVAL_MARGIN = 0.05
 MIN_SHARE_OF_WORDS = 0.4
-INEXACT_WEIGHTS = (0.5, 0.9)
+MIN_SHARE_OF_SECOND_SOUND = 0.33
+MAX_INEXACT_WEIGHT = 0.9
 RIVAL_FACTOR = 0.8
+SECOND_SOUND_FACTOR = 0.6
 
 # Stand-ins for a class that the sound model doesn't score.
 NARROW_ANCESTOR_FACTOR = 0.6
@@ -95,10 +96,11 @@ class Interpreter:
             return []
         if matches := self._match_exactly(clause, lexicon):
             return matches
-        clause = Clause.of(respell(words, lexicon, self._is_common_word))
-        if matches := self._match_exactly(clause, lexicon):
+        respelt = Clause.of(respell(words, lexicon, self._is_common_word))
+        if matches := self._match_exactly(respelt, lexicon):
             return [replace(match, weight=match.weight * RESPELT_FACTOR) for match in matches]
-        return self._match_loosely(clause, lexicon)
+        # Only the encoder can tell a slip from a real word, so without it a respelling has to match exactly.
+        return self._match_loosely(respelt if self._encoder else clause, lexicon)
 
     def _is_common_word(self, word: str) -> bool:
         return self._encoder is not None and self._encoder.count_pieces(word) == 1
@@ -106,12 +108,10 @@ class Interpreter:
     def _match_exactly(self, clause: Clause, lexicon: Lexicon) -> list[ClassMatch]:
         """The classes with a term that accounts for every telling word."""
         present = lexicon.terms_within(clause.stems)
-        exact = _longest([term for term in present if clause.shares and clause.shares.keys() <= term.stems])
+        covering = [term for term in present if clause.shares and clause.shares.keys() <= term.stems]
+        exact = best_claims(covering, clause.plain_words)
         if not exact:
             return []
-        spelt = [term for term in exact if term.is_spelt(clause.words) or term.is_spelt(clause.plain_words)]
-        if any(term.kind != TermKind.UNQUALIFIED_NAME for term in spelt):
-            exact = spelt
         best_kind = min(term.kind for term in exact)
         matches = [ClassMatch(term.class_id, _exact_weight(term, best_kind), _via(term)) for term in exact]
         if best_kind == TermKind.PHRASE:
@@ -129,20 +129,23 @@ class Interpreter:
 
     def _match_loosely(self, clause: Clause, lexicon: Lexicon) -> list[ClassMatch]:
         present = [term for term in lexicon.terms_within(clause.stems) if clause.share_of(term.stems)]
-        terms = {term.class_id: term for term in sorted(_longest(present), key=lambda term: -term.kind)}
+        terms: dict[str, Term] = {}
+        for term in best_claims(present, clause.words):
+            terms.setdefault(term.class_id, term)
         explained = self._explained_stems(present, terms)
-        shares = {class_id: clause.share_of(stems) for class_id, stems in explained.items()}
-        evidence = self._weigh_evidence(clause, shares)
+        evidence = self._weigh_evidence(clause, explained)
         if not evidence:
             return []
-        ranked = sorted(evidence, key=lambda class_id: -evidence[class_id])
-        best = ranked[0]
-        low, high = INEXACT_WEIGHTS
-        weight = low + (high - low) * min(1.0, (evidence[best] - MIN_EVIDENCE) / (SURE_EVIDENCE - MIN_EVIDENCE))
+        best, *rivals = sorted(evidence, key=lambda class_id: -evidence[class_id])
+        weight = min(evidence[best], MAX_INEXACT_WEIGHT)
         matches = [ClassMatch(best, weight, _via(terms.get(best)))]
-        for rival in ranked[1:]:
-            if evidence[best] - evidence[rival] <= RIVAL_MARGIN and rival not in self._ontology.implied_by(best):
+        for rival in rivals:
+            if rival in self._ontology.implied_by(best):
+                continue
+            if evidence[best] - evidence[rival] <= RIVAL_MARGIN:
                 matches.append(ClassMatch(rival, weight * RIVAL_FACTOR, _via(terms.get(rival))))
+            elif _completes(clause, explained.get(best, frozenset()), explained.get(rival, frozenset())):
+                matches.append(ClassMatch(rival, weight * SECOND_SOUND_FACTOR, _via(terms.get(rival))))
         matches += [replace(match, weight=match.weight * weight) for match in self._sources_of(best, present)]
         return _best_first(matches)
 
@@ -154,16 +157,20 @@ class Interpreter:
             explained[class_id] = frozenset(stem for term in present if term.class_id in lineage for stem in term.stems)
         return explained
 
-    def _weigh_evidence(self, clause: Clause, shares: Mapping[str, float]) -> dict[str, float]:
+    def _weigh_evidence(self, clause: Clause, explained: Mapping[str, frozenset[str]]) -> dict[str, float]:
         """The evidence for each class that has enough."""
+        shares = {class_id: clause.share_of(stems) for class_id, stems in explained.items()}
         by_words = {
-            class_id: MIN_EVIDENCE + (SURE_EVIDENCE - MIN_EVIDENCE) * share
+            class_id: MIN_EVIDENCE + (MAX_INEXACT_WEIGHT - MIN_EVIDENCE) * share
             for class_id, share in shares.items()
             if share >= MIN_SHARE_OF_WORDS
         }
-        if self._encoder is None or self._meanings is None or any(share > 0.999 for share in shares.values()):
-            return by_words
         words = clause.plain_words
+        settled = any(clause.shares.keys() <= stems for stems in explained.values())
+        # The encoder reads English alone, and finds a near class even for "loud".
+        readable = any(word.isascii() and is_telling(word) for word in words)
+        if self._encoder is None or self._meanings is None or settled or not readable:
+            return by_words
         evidence = self._meanings.closeness_to_text(" ".join(words))
         for class_id, share in shares.items():
             if class_id in evidence:
@@ -192,7 +199,8 @@ class Interpreter:
         return ClassMatch(ancestor, match.weight * WIDE_ANCESTOR_FACTOR, "broader") if ancestor else None
 
     def _is_narrow(self, class_id: str) -> bool:
-        return len(self._ontology.implying(class_id)) <= MAX_NARROW_DESCENDANTS
+        is_abstract = "abstract" in self._ontology.classes[class_id].restrictions
+        return not is_abstract and len(self._ontology.implying(class_id)) <= MAX_NARROW_DESCENDANTS
 
     def _ancestors_nearest_first(self, class_id: str, *, curated: bool) -> list[str]:
         lineage = [class_id]
@@ -221,9 +229,9 @@ def _texts_by_class() -> dict[str, list[str]]:
     return {sound.id: [*texts[sound.id], sound.description] for sound in load_ontology().classes.values()}
 
 
-def _longest(terms: list[Term]) -> list[Term]:
-    """Leave out each term that lies inside another: "fire alarm" is no fire."""
-    return [term for term in terms if not any(term.stems < other.stems for other in terms)]
+def _completes(clause: Clause, first: frozenset[str], second: frozenset[str]) -> bool:
+    """Whether the second stems are the rest of the clause, and more than its setting: "rain thunder"."""
+    return clause.shares.keys() <= first | second and clause.share_of(second - first) >= MIN_SHARE_OF_SECOND_SOUND
 
 
 def _exact_weight(term: Term, best_kind: TermKind) -> float:
