@@ -1,0 +1,43 @@
+import { Link } from "wouter";
+import { JobCard } from "../activity/JobCard";
+import { useJobs } from "../api/library";
+import { useHasRole } from "../api/session";
+import { PageHeading } from "../ui/PageHeading";
+import { FileDrop } from "./FileDrop";
+import { FolderForm } from "./FolderForm";
+import { Recorder } from "./Recorder";
+import { useUpload } from "./upload";
+import { UploadProgress } from "./UploadProgress";
+
+export default function AddPage({ isFirstRun = false }: { isFirstRun?: boolean }) {
+  const upload = useUpload();
+  const isOwner = useHasRole("owner");
+  const latestJob = useJobs().data?.[0];
+  return (
+    <div className="stack narrow">
+      <PageHeading title={isFirstRun ? "Bring in your first sounds" : "Add sounds"}>
+        Earmark listens to every recording, so you can find a moment by what it sounds like, whatever its file is
+        called.
+      </PageHeading>
+      <FileDrop title="Drop files or folders here" takesMany onFiles={upload.mutate} />
+      <UploadProgress />
+      <div className="side-by-side">
+        {isOwner && <FolderForm />}
+        <Recorder stopText="Stop and add" onRecorded={(file) => upload.mutate([file])}>
+          Use the microphone, and add what it hears to the library.
+        </Recorder>
+      </div>
+      {latestJob && (
+        <section className="stack tight">
+          <div className="row spread">
+            <h2>Latest job</h2>
+            <Link className="small" href="/activity">
+              All activity
+            </Link>
+          </div>
+          <JobCard key={latestJob.id} job={latestJob} />
+        </section>
+      )}
+    </div>
+  );
+}

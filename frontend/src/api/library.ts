@@ -1,0 +1,29 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, unwrap } from "./client";
+import { useHasRole } from "./session";
+import type { Job } from "./types";
+
+export const BUSY_POLL_MS = 1000;
+export const IDLE_POLL_MS = 5000;
+
+export const isActive = (job: Job) => job.state === "scanning" || job.state === "running";
+
+export function useJobs() {
+  return useQuery({
+    queryKey: ["jobs"],
+    queryFn: () => unwrap(api.GET("/api/v1/jobs")),
+    enabled: useHasRole("curator"),
+    refetchInterval: ({ state }) => (state.data?.some(isActive) ? BUSY_POLL_MS : IDLE_POLL_MS),
+    staleTime: BUSY_POLL_MS,
+  });
+}
+
+export function useLibrary() {
+  const hasActiveJob = useJobs().data?.some(isActive);
+  return useQuery({
+    queryKey: ["library"],
+    queryFn: () => unwrap(api.GET("/api/v1/library")),
+    refetchInterval: ({ state }) => (hasActiveJob || state.data?.analysing ? BUSY_POLL_MS : IDLE_POLL_MS),
+    staleTime: BUSY_POLL_MS,
+  });
+}

@@ -1,0 +1,63 @@
+import { Check, Plus } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { useUpload } from "../add/upload";
+import { useHasRole } from "../api/session";
+import type { Recognition } from "../api/types";
+import { PlayButton } from "../player/PlayButton";
+import { play, toggle } from "../player/player";
+import { wholeSpan } from "../player/spans";
+import { EventLanes } from "../timeline/EventLanes";
+import { LabelScores } from "../timeline/LabelScores";
+import { TimeAxis } from "../timeline/TimeAxis";
+import { formatDuration } from "../ui/format";
+import { Warnings } from "../ui/Notice";
+import { useShortcuts } from "../ui/useShortcuts";
+import { useLocalTrack } from "./useLocalTrack";
+
+const MOST_HEADLINES = 3;
+
+export function Findings({ file, recognition }: { file: File; recognition: Recognition }) {
+  const { duration_s, labels, events, warnings } = recognition;
+  const track = useLocalTrack(file, duration_s);
+  const upload = useUpload();
+  const isCurator = useHasRole("curator");
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => card.current?.focus(), []);
+  useShortcuts({ " ": () => toggle(track) });
+
+  const view = wholeSpan(duration_s);
+  const headlines = labels.filter((label) => label.headline).slice(0, MOST_HEADLINES);
+  return (
+    <section className="card stack" aria-label="What Earmark hears" ref={card} tabIndex={-1}>
+      <div className="row">
+        <PlayButton track={track} />
+        <div className="described">
+          <h2>{headlines.map((label) => label.name).join(" · ") || "Hard to say"}</h2>
+          <p className="muted small truncate">
+            {file.name} · {formatDuration(duration_s)}
+          </p>
+        </div>
+        {isCurator && (
+          <button
+            className="button"
+            disabled={upload.isPending || upload.isSuccess}
+            onClick={() => upload.mutate([file])}
+          >
+            {upload.isSuccess ? <Check /> : <Plus />} {upload.isSuccess ? "Added" : "Add to library"}
+          </button>
+        )}
+      </div>
+      <Warnings warnings={warnings} />
+      {!headlines.length && <p className="muted">The model is sure of nothing here. These are its best guesses.</p>}
+      <LabelScores labels={labels} />
+      {events.length > 0 && (
+        <div>
+          <EventLanes events={events} track={track} view={view} onSelect={(event) => play(track, event)} />
+          <div className="lane">
+            <TimeAxis view={view} />
+          </div>
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,84 @@
+import "./recording.css";
+
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "wouter";
+import { api, hasStatus, unwrap } from "../api/client";
+import { BUSY_POLL_MS } from "../api/library";
+import { DeadEnd } from "../shell/NotFoundPage";
+import { LabelScores } from "../timeline/LabelScores";
+import { searchLink } from "../ui/links";
+import { LoadError } from "../ui/LoadError";
+import { ErrorNotice, Notice, Warnings } from "../ui/Notice";
+import { PageHeading } from "../ui/PageHeading";
+import { Skeleton } from "../ui/Skeleton";
+import { Details } from "./Details";
+import { Listening } from "./Listening";
+import { RemoveButton } from "./RemoveButton";
+
+const MOST_LABELS = 8;
+
+export default function RecordingPage({ id }: { id: string }) {
+  const params = { path: { recording_id: id } };
+  const query = useQuery({
+    queryKey: ["recording", id],
+    queryFn: () => unwrap(api.GET("/api/v1/recordings/{recording_id}", { params })),
+    refetchInterval: ({ state }) => state.data?.state === "analysing" && BUSY_POLL_MS,
+  });
+  const recording = query.data;
+  const isAnalysing = recording?.state === "analysing";
+  const predictions = useQuery({
+    queryKey: ["predictions", id, isAnalysing],
+    queryFn: () => unwrap(api.GET("/api/v1/predictions/{recording_id}", { params })),
+    refetchInterval: isAnalysing && BUSY_POLL_MS,
+  });
+
+  if (hasStatus(query.error, 404, 422)) {
+    return <DeadEnd title="No such recording">It may have been removed from the library.</DeadEnd>;
+  }
+  if (query.isPending) return <Skeleton />;
+  if (!recording) return <LoadError what="this recording" query={query} level={1} />;
+
+  const credit = [recording.creator && `By ${recording.creator}`, recording.licence].filter(Boolean).join(" · ");
+  const labels = predictions.data?.labels.slice(0, MOST_LABELS) ?? [];
+  return (
+    <div className="stack">
+      <div className="row spread nowrap recording-heading">
+        <PageHeading title={recording.title}>{credit}</PageHeading>
+        <RemoveButton recording={recording} />
+      </div>
+      {recording.description && <p className="description">{recording.description}</p>}
+      {recording.tags.length > 0 && (
+        <nav className="row" aria-label="Tags">
+          {recording.tags.map((tag, index) => (
+            <Link key={index} className="chip" href={searchLink(tag)}>
+              <span className="truncate">{tag}</span>
+            </Link>
+          ))}
+        </nav>
+      )}
+      {recording.offline && (
+        <Notice tone="warning">
+          The file can't be reached, perhaps because its drive is unplugged. Its labels and votes are kept.
+        </Notice>
+      )}
+      <Warnings warnings={recording.warnings} />
+      {recording.state === "failed" && (
+        <Notice tone="error">This recording couldn't be analysed. Activity says why.</Notice>
+      )}
+      {recording.silent && <Notice>This recording is silent.</Notice>}
+      {isAnalysing && <Notice>Still being analysed. Events appear as they are found.</Notice>}
+      {!hasStatus(predictions.error, 404) && <ErrorNotice error={predictions.error} />}
+      <Listening key={recording.state} recording={recording} events={predictions.data?.events} />
+      <div className="recording-columns">
+        {labels.length > 0 && (
+          <section className="card stack tight">
+            <h2>What the model hears</h2>
+            <LabelScores labels={labels} />
+            <p className="muted small">Best scores anywhere in the recording, by {predictions.data?.model}.</p>
+          </section>
+        )}
+        <Details recording={recording} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { api, unwrap } from "../api/client";
+import { useLibrary } from "../api/library";
+import { PAGE_SIZE, type SearchState } from "./searchState";
+
+const POLL_MS = 1200;
+// The index learns of a recording or a vote by message, a moment after it is stored.
+const INDEX_LAG_MS = 5000;
+
+/** True until the value has stayed the same for long enough that the index must have caught up with it. */
+function useIsSettling(value: string): boolean {
+  const [settled, setSettled] = useState<string | null>(null);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), INDEX_LAG_MS);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled !== value;
+}
+
+/**
+ * Results that follow the library as it grows, until the user starts to work with them. From then on they hold still,
+ * and `outdatedBy` says why they are worth refreshing.
+ */
+export function useLiveSearch(state: SearchState) {
+  const library = useLibrary().data;
+  const stateKey = JSON.stringify(state);
+  const analysedCount = library ? library.recordings - library.analysing : 0;
+  const [hold, setHold] = useState<{ stateKey: string; analysedCount: number; hasVoted: boolean } | null>(null);
+  if (hold && hold.stateKey !== stateKey) setHold(null);
+  const [refreshCount, setRefreshCount] = useState(0);
+  const isSettling = useIsSettling(`${analysedCount} ${refreshCount}`);
+  const isLive = !hold && (isSettling || Boolean(library?.analysing));
+
+  const query = { q: state.q, ...state.filters, limit: PAGE_SIZE, offset: (state.page - 1) * PAGE_SIZE };
+  const results = useQuery({
+    queryKey: ["search", query],
+    queryFn: ({ signal }) => unwrap(api.GET("/api/v1/search", { params: { query }, signal })),
+    placeholderData: keepPreviousData,
+    refetchOnWindowFocus: false,
+    refetchOnReconnect: false,
+    refetchInterval: ({ state: { data } }) =>
+      isLive || (!hold && data?.understood.encoder === "downloading") ? POLL_MS : false,
+  });
+
+  const facets = useQuery({
+    queryKey: ["facets"],
+    queryFn: () => unwrap(api.GET("/api/v1/search/facets")),
+    refetchInterval: isLive && 2 * POLL_MS,
+  }).data;
+
+  const holdStill = (hasVoted = false) =>
+    setHold((held) => (held && (held.hasVoted || !hasVoted) ? held : { stateKey, analysedCount, hasVoted }));
+
+  function refreshResults() {
+    setHold(null);
+    setRefreshCount((count) => count + 1);
+    void results.refetch();
+  }
+
+  const hasGrown = hold !== null && hold.analysedCount !== analysedCount;
+  const outdatedBy = hold?.hasVoted ? ("votes" as const) : hasGrown ? ("library" as const) : null;
+  return { results, facets, outdatedBy, holdStill, refreshResults };
+}
+
+export type LiveSearch = ReturnType<typeof useLiveSearch>;

@@ -1,0 +1,46 @@
+import { useMutation } from "@tanstack/react-query";
+import { api, unwrap } from "../api/client";
+import { ROLE_POWERS, useHasRole, useSession } from "../api/session";
+import { setTheme, useTheme } from "../shell/theme";
+import { Choice } from "../ui/Choice";
+import { PageHeading } from "../ui/PageHeading";
+import { Models } from "./Models";
+import { Tokens } from "./Tokens";
+
+const THEMES = { system: "Match system", light: "Light", dark: "Dark" };
+
+export default function SettingsPage() {
+  const role = useSession().data?.role ?? "visitor";
+  const isOwner = useHasRole("owner");
+  const { theme } = useTheme();
+  const signOut = useMutation({
+    mutationFn: () => unwrap(api.DELETE("/api/v1/session")),
+    onSuccess: () => location.assign("/"),
+  });
+  return (
+    <div className="stack narrow">
+      <PageHeading title="Settings" />
+      <Models />
+      {isOwner && <Tokens />}
+      <section className="card row spread">
+        <h2>Appearance</h2>
+        <Choice label="Theme" options={THEMES} value={theme} onChange={setTheme} />
+      </section>
+      <section className="card stack tight">
+        <h2>Access</h2>
+        <p className="muted small">
+          You are signed in as <strong>{role}</strong>, and can {ROLE_POWERS[role]}. Whatever you do here, a program can
+          do through the REST API.
+        </p>
+        <div className="row">
+          <a className="button" href="/api/docs">
+            API reference
+          </a>
+          <button className="button" onClick={() => signOut.mutate()}>
+            Sign out
+          </button>
+        </div>
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import "./shell.css";
+
+import { lazy, type ReactNode, Suspense, useEffect, useRef, useState } from "react";
+import { useLocation } from "wouter";
+import { PlayerBar } from "../player/PlayerBar";
+import { focusSearch } from "../search/SearchBox";
+import { Skeleton } from "../ui/Skeleton";
+import { Toasts } from "../ui/toasts";
+import { useShortcuts } from "../ui/useShortcuts";
+import { CrashBoundary } from "./CrashBoundary";
+import { Header } from "./Header";
+import { ServiceBanner } from "./ServiceBanner";
+
+const ShortcutsDialog = lazy(() => import("./ShortcutsDialog"));
+
+export function Layout({ children }: { children: ReactNode }) {
+  const [path, navigate] = useLocation();
+  const [showsShortcuts, setShowsShortcuts] = useState(false);
+  const main = useRef<HTMLElement>(null);
+
+  useShortcuts({
+    "?": () => setShowsShortcuts(true),
+    "/"() {
+      if (path !== "/") navigate("/");
+      requestAnimationFrame(focusSearch);
+      focusSearch();
+    },
+  });
+
+  // A new page starts at its top, for the keyboard as for the eye.
+  const shownPath = useRef(path);
+  useEffect(() => {
+    if (shownPath.current === path) return;
+    shownPath.current = path;
+    window.scrollTo(0, 0);
+    main.current?.focus({ preventScroll: true });
+  }, [path]);
+
+  return (
+    <>
+      <Header onShowShortcuts={() => setShowsShortcuts(true)} />
+      <main id="main" className="page" ref={main} tabIndex={-1}>
+        <ServiceBanner />
+        <CrashBoundary key={path}>
+          <Suspense fallback={<Skeleton />}>{children}</Suspense>
+        </CrashBoundary>
+      </main>
+      <PlayerBar />
+      <Toasts />
+      <Suspense>{showsShortcuts && <ShortcutsDialog onClose={() => setShowsShortcuts(false)} />}</Suspense>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import type { UseMutationResult } from "@tanstack/react-query";
+import { type FormEvent, type ReactNode, useState } from "react";
+import { ErrorNotice } from "./Notice";
+
+interface Props<Result> {
+  label: string;
+  placeholder?: string;
+  action: string;
+  mutation: UseMutationResult<Result, Error, string>;
+  /** Further fields. */
+  children?: ReactNode;
+}
+
+/** A line of text and a button. A refusal shows beneath them and leaves the text to be corrected. */
+export function TextForm<Result>({ label, placeholder, action, mutation, children }: Props<Result>) {
+  const [text, setText] = useState("");
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    if (!mutation.isPending) mutation.mutate(text.trim(), { onSuccess: () => setText("") });
+  }
+  return (
+    <>
+      <form className="inline-form" onSubmit={submit}>
+        <label className="field">
+          {label}
+          <input
+            className="input"
+            required
+            autoComplete="off"
+            autoCapitalize="off"
+            spellCheck={false}
+            placeholder={placeholder}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+        </label>
+        {children}
+        <button className="button" disabled={mutation.isPending}>
+          {action}
+        </button>
+      </form>
+      <ErrorNotice error={mutation.error} />
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import type { Span } from "../player/spans";
+
+const twoDigits = (value: number) => String(value).padStart(2, "0");
+
+/** A position on a clock, such as 1:05, 1:05.3 or 2:01:05. */
+export function formatTime(timeS: number, decimals = 0): string {
+  const scale = 10 ** decimals;
+  const ticks = decimals ? Math.round(timeS * scale) : Math.floor(timeS);
+  const wholeS = Math.floor(ticks / scale);
+  const [hours, minutes] = [Math.floor(wholeS / 3600), Math.floor(wholeS / 60) % 60];
+  const fraction = decimals ? `.${String(ticks % scale).padStart(decimals, "0")}` : "";
+  return `${hours ? `${hours}:${twoDigits(minutes)}` : minutes}:${twoDigits(wholeS % 60)}${fraction}`;
+}
+
+export const formatSpan = (span: Span) => `${formatTime(span.start_s, 1)}–${formatTime(span.end_s, 1)}`;
+
+export function formatDuration(durationS: number): string {
+  if (durationS < 0.1) return `${Math.ceil(durationS * 1000)} ms`;
+  if (durationS < 10) return `${Number(durationS.toFixed(1))} s`;
+  const wholeS = Math.round(durationS);
+  const parts =
+    wholeS < 3600
+      ? { min: Math.floor(wholeS / 60), s: wholeS % 60 }
+      : { h: Math.floor(wholeS / 3600), min: Math.floor(wholeS / 60) % 60 };
+  return Object.entries(parts)
+    .filter(([, amount]) => amount)
+    .map(([unit, amount]) => `${amount} ${unit}`)
+    .join(" ");
+}
+
+export const formatPercent = (fraction: number) => `${Math.round(fraction * 100)}%`;
+
+export const formatCount = (count: number, one: string, many = `${one}s`) =>
+  `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+
+export const formatDate = (iso: string) =>
+  new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** The last parts of a path, which are the ones that tell files apart. */
+export const pathTail = (path: string, partCount: number) =>
+  path.split(/[/\\]/).filter(Boolean).slice(-partCount).join("/") || path;
