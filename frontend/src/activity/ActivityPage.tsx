@@ -19,7 +19,7 @@ export default function ActivityPage() {
       {SERVICES.map((name) => (
         <ParkedMessages key={name} service={name} />
       ))}
-      {jobs.isPending && <Skeleton rows={2} />}
+      {!jobs.isFetched && <Skeleton rows={2} />}
       <LoadError what="the jobs" query={jobs} />
       {jobs.data?.length === 0 && (
         <EmptyState

@@ -16,8 +16,7 @@ export default function AddPage({ isFirstRun = false }: { isFirstRun?: boolean }
   return (
     <div className="stack narrow">
       <PageHeading title={isFirstRun ? "Bring in your first sounds" : "Add sounds"}>
-        Earmark listens to every recording, so you can find a moment by what it sounds like, whatever its file is
-        called.
+        Earmark listens to each one, so you can find a moment by how it sounds, whatever its name.
       </PageHeading>
       <FileDrop title="Drop files or folders here" takesMany onFiles={upload.mutate} />
       <UploadProgress />

@@ -13,7 +13,8 @@ export function useJobs() {
     queryKey: ["jobs"],
     queryFn: () => unwrap(api.GET("/api/v1/jobs")),
     enabled: useHasRole("curator"),
-    refetchInterval: ({ state }) => (state.data?.some(isActive) ? BUSY_POLL_MS : IDLE_POLL_MS),
+    refetchInterval: ({ state }) =>
+      state.data !== undefined && (state.data.some(isActive) ? BUSY_POLL_MS : IDLE_POLL_MS),
     staleTime: BUSY_POLL_MS,
   });
 }

@@ -9,7 +9,7 @@ import { wholeSpan } from "../player/spans";
 import { EventLanes } from "../timeline/EventLanes";
 import { LabelScores } from "../timeline/LabelScores";
 import { TimeAxis } from "../timeline/TimeAxis";
-import { formatDuration } from "../ui/format";
+import { formatDuration, shortName } from "../ui/format";
 import { Warnings } from "../ui/Notice";
 import { useShortcuts } from "../ui/useShortcuts";
 import { useLocalTrack } from "./useLocalTrack";
@@ -29,10 +29,10 @@ export function Findings({ file, recognition }: { file: File; recognition: Recog
   const headlines = labels.filter((label) => label.headline).slice(0, MOST_HEADLINES);
   return (
     <section className="card stack" aria-label="What Earmark hears" ref={card} tabIndex={-1}>
-      <div className="row">
+      <div className="row spread">
         <PlayButton track={track} />
         <div className="described">
-          <h2>{headlines.map((label) => label.name).join(" · ") || "Hard to say"}</h2>
+          <h2>{headlines.map((label) => shortName(label.name)).join(" · ") || "Hard to say"}</h2>
           <p className="muted small truncate">
             {file.name} · {formatDuration(duration_s)}
           </p>

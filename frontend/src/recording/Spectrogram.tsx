@@ -2,8 +2,11 @@ import { useState } from "react";
 import { spectrogramUrl } from "../api/media";
 import type { Span } from "../player/spans";
 import { formatSpan } from "../ui/format";
+import { useHasSettled } from "../ui/useHasSettled";
 
 const PICTURE_WIDTH_PX = 1200;
+// The server decodes audio for each picture, so the views that a quick zoom passes through are not asked for.
+const SETTLE_MS = 150;
 const TOP_HZ = 16_000;
 const TICKS_HZ = [250, 1000, 2000, 4000, 8000, TOP_HZ];
 
@@ -23,15 +26,14 @@ export function FrequencyAxis() {
 
 export function Spectrogram({ recordingId, view }: { recordingId: string; view: Span }) {
   const url = spectrogramUrl(recordingId, view, PICTURE_WIDTH_PX);
+  const hasSettled = useHasSettled(url, SETTLE_MS, url);
   const [failedUrl, setFailedUrl] = useState<string>();
+  const hasFailed = failedUrl === url;
   return (
-    <div className="spectrogram">
-      {failedUrl === url ? (
-        <p>The spectrogram couldn't be drawn.</p>
-      ) : (
-        // The key drops the old picture at once: under the new time axis it would mislead.
+    <div className="spectrogram small">
+      <p aria-hidden={!hasFailed}>{hasFailed ? "The spectrogram couldn't be drawn." : "Drawing the spectrogram…"}</p>
+      {hasSettled && !hasFailed && (
         <img
-          key={url}
           src={url}
           alt={`Spectrogram of ${formatSpan(view)}, from 0 to 16 kHz`}
           draggable={false}

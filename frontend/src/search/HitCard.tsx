@@ -5,7 +5,7 @@ import { Link, useLocation } from "wouter";
 import type { Hit, SoundClass } from "../api/types";
 import { PlayButton } from "../player/PlayButton";
 import { play, recordingTrack, toggle } from "../player/player";
-import { formatDuration, formatSpan, pathTail } from "../ui/format";
+import { formatDuration, formatSpan, pathTail, shortName } from "../ui/format";
 import { recordingLink, searchLink } from "../ui/links";
 import { useShortcuts } from "../ui/useShortcuts";
 import type { Answer, Votes } from "../votes/useVotes";
@@ -23,11 +23,12 @@ function takeFocusAfterClick(event: MouseEvent<HTMLElement>) {
 }
 
 function Labels({ hit }: { hit: Hit }) {
+  if (!hit.labels.length) return <p className="muted small">No confident label</p>;
   return (
     <div className="row">
       {hit.labels.slice(0, MOST_LABELS).map(({ id, name }) => (
         <Link key={id} className="chip" href={searchLink(name)}>
-          <span className="truncate">{name}</span>
+          <span className="truncate">{shortName(name)}</span>
         </Link>
       ))}
     </div>
@@ -77,6 +78,7 @@ export function HitCard({ hit, classes, votes }: { hit: Hit; classes: SoundClass
       className="card hit"
       aria-label={hit.title}
       data-verdict={verdict}
+      data-likely={hit.likely}
       tabIndex={-1}
       onFocus={() => setHasFocus(true)}
       onBlur={() => setHasFocus(false)}

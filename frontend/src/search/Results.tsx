@@ -1,4 +1,4 @@
-import { RefreshCw, SearchX, SlidersHorizontal } from "lucide-react";
+import { Ear, RefreshCw, SearchX, SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
 import { useLibrary } from "../api/library";
 import { EmptyState } from "../ui/EmptyState";
@@ -30,7 +30,12 @@ function NoHits({ search }: { search: LiveSearch }) {
         They end on an earlier page.
       </EmptyState>
     );
-  if (!state.q && !isFiltered) return <Skeleton />;
+  if (!state.q && !isFiltered)
+    return (
+      <EmptyState icon={Ear} title="Nothing to hear yet">
+        Recordings appear here as they are analysed.
+      </EmptyState>
+    );
   return (
     <EmptyState
       icon={SearchX}
@@ -50,7 +55,7 @@ function RefreshOffer({ search }: { search: LiveSearch }) {
   return (
     <div className="refresh-offer">
       {byVotes ? "Your answers count in the ranking" : "The library has changed"}
-      <button className="button primary" onClick={search.refreshResults}>
+      <button className="button" onClick={search.refreshResults}>
         <RefreshCw /> {byVotes ? "Re-rank" : "Refresh"}
       </button>
     </div>

@@ -1,5 +1,6 @@
 import { Link } from "wouter";
 import type { Facets } from "../api/types";
+import { shortName } from "../ui/format";
 import { useSearchState } from "./searchState";
 
 const MOST_SHOWN = 12;
@@ -15,7 +16,7 @@ export function Suggestions({ classes = [], typed = "" }: { classes?: Facets["cl
       <span className="muted small">In this library</span>
       {fitting.map(({ value, name, count }) => (
         <Link key={value} className="chip" href={linkToText(name)}>
-          {name} <span className="muted figures">{count}</span>
+          {start ? name : shortName(name)} <span className="muted figures">{count}</span>
         </Link>
       ))}
     </nav>

@@ -1,22 +1,13 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { api, unwrap } from "../api/client";
 import { useLibrary } from "../api/library";
+import { useHasSettled } from "../ui/useHasSettled";
 import { PAGE_SIZE, type SearchState } from "./searchState";
 
 const POLL_MS = 1200;
 // The index learns of a recording or a vote by message, a moment after it is stored.
 const INDEX_LAG_MS = 5000;
-
-/** True until the value has stayed the same for long enough that the index must have caught up with it. */
-function useIsSettling(value: string): boolean {
-  const [settled, setSettled] = useState<string | null>(null);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), INDEX_LAG_MS);
-    return () => clearTimeout(timer);
-  }, [value]);
-  return settled !== value;
-}
 
 /**
  * Results that follow the library as it grows, until the user starts to work with them. From then on they hold still,
@@ -25,11 +16,11 @@ function useIsSettling(value: string): boolean {
 export function useLiveSearch(state: SearchState) {
   const library = useLibrary().data;
   const stateKey = JSON.stringify(state);
-  const analysedCount = library ? library.recordings - library.analysing : 0;
-  const [hold, setHold] = useState<{ stateKey: string; analysedCount: number; hasVoted: boolean } | null>(null);
+  const libraryKey = `${library?.recordings} ${library?.analysing}`;
+  const [hold, setHold] = useState<{ stateKey: string; libraryKey: string; hasVoted: boolean } | null>(null);
   if (hold && hold.stateKey !== stateKey) setHold(null);
   const [refreshCount, setRefreshCount] = useState(0);
-  const isSettling = useIsSettling(`${analysedCount} ${refreshCount}`);
+  const isSettling = !useHasSettled(`${libraryKey} ${refreshCount}`, INDEX_LAG_MS);
   const isLive = !hold && (isSettling || Boolean(library?.analysing));
 
   const query = { q: state.q, ...state.filters, limit: PAGE_SIZE, offset: (state.page - 1) * PAGE_SIZE };
@@ -40,7 +31,7 @@ export function useLiveSearch(state: SearchState) {
     refetchOnWindowFocus: false,
     refetchOnReconnect: false,
     refetchInterval: ({ state: { data } }) =>
-      isLive || (!hold && data?.understood.encoder === "downloading") ? POLL_MS : false,
+      data && (isLive || (!hold && data.understood.encoder === "downloading")) ? POLL_MS : false,
   });
 
   const facets = useQuery({
@@ -50,7 +41,7 @@ export function useLiveSearch(state: SearchState) {
   }).data;
 
   const holdStill = (hasVoted = false) =>
-    setHold((held) => (held && (held.hasVoted || !hasVoted) ? held : { stateKey, analysedCount, hasVoted }));
+    setHold((held) => (held && (held.hasVoted || !hasVoted) ? held : { stateKey, libraryKey, hasVoted }));
 
   function refreshResults() {
     setHold(null);
@@ -58,8 +49,8 @@ export function useLiveSearch(state: SearchState) {
     void results.refetch();
   }
 
-  const hasGrown = hold !== null && hold.analysedCount !== analysedCount;
-  const outdatedBy = hold?.hasVoted ? ("votes" as const) : hasGrown ? ("library" as const) : null;
+  const hasChanged = hold !== null && hold.libraryKey !== libraryKey;
+  const outdatedBy = hold?.hasVoted ? ("votes" as const) : hasChanged ? ("library" as const) : null;
   return { results, facets, outdatedBy, holdStill, refreshResults };
 }
 

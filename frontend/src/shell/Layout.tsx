@@ -1,6 +1,6 @@
 import "./shell.css";
 
-import { lazy, type ReactNode, Suspense, useEffect, useRef, useState } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useLocation } from "wouter";
 import { PlayerBar } from "../player/PlayerBar";
 import { focusSearch } from "../search/SearchBox";
@@ -10,13 +10,14 @@ import { useShortcuts } from "../ui/useShortcuts";
 import { CrashBoundary } from "./CrashBoundary";
 import { Header } from "./Header";
 import { ServiceBanner } from "./ServiceBanner";
+import { usePageStart } from "./usePageStart";
 
 const ShortcutsDialog = lazy(() => import("./ShortcutsDialog"));
 
 export function Layout({ children }: { children: ReactNode }) {
   const [path, navigate] = useLocation();
   const [showsShortcuts, setShowsShortcuts] = useState(false);
-  const main = useRef<HTMLElement>(null);
+  const main = usePageStart(path);
 
   useShortcuts({
     "?": () => setShowsShortcuts(true),
@@ -26,15 +27,6 @@ export function Layout({ children }: { children: ReactNode }) {
       focusSearch();
     },
   });
-
-  // A new page starts at its top, for the keyboard as for the eye.
-  const shownPath = useRef(path);
-  useEffect(() => {
-    if (shownPath.current === path) return;
-    shownPath.current = path;
-    window.scrollTo(0, 0);
-    main.current?.focus({ preventScroll: true });
-  }, [path]);
 
   return (
     <>

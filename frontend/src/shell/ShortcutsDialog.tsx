@@ -4,7 +4,7 @@ const SHORTCUTS: [keys: string[], effect: string][] = [
   [["/"], "Search"],
   [["j", "↓"], "Next result or event"],
   [["k", "↑"], "Previous result or event"],
-  [["←", "→"], "Step through a result's moments, or skip in a recording"],
+  [["←", "→"], "Other moments, or skip in a recording"],
   [["Space"], "Play or pause"],
   [["y"], "Correct"],
   [["n"], "Incorrect"],

@@ -6,7 +6,7 @@ import type { SoundEvent } from "../api/types";
 import type { Track } from "../player/player";
 import { Playhead } from "../player/Playhead";
 import { overlapS, placeIn, type Span } from "../player/spans";
-import { formatPercent, formatSpan } from "../ui/format";
+import { formatPercent, formatSpan, shortName } from "../ui/format";
 import { searchLink } from "../ui/links";
 import type { Answer } from "../votes/useVotes";
 
@@ -44,7 +44,7 @@ export function EventLanes({ events, track, view, selected, answerTo, onSelect }
         return (
           <div key={class_id} className="lane">
             <Link className="lane-name truncate" href={searchLink(name)} title={`Search for ${name}`}>
-              {name}
+              {shortName(name)}
             </Link>
             <div className="lane-track">
               {lane.map((event) => (

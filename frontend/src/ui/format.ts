@@ -39,3 +39,6 @@ export const formatDate = (iso: string) =>
 /** The last parts of a path, which are the ones that tell files apart. */
 export const pathTail = (path: string, partCount: number) =>
   path.split(/[/\\]/).filter(Boolean).slice(-partCount).join("/") || path;
+
+/** Many class names list synonyms, such as "Chirp, tweet". Where room is short, the first will do. */
+export const shortName = (className: string) => className.split(", ")[0] ?? className;
