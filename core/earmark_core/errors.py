@@ -1,5 +1,10 @@
 """Errors whose message is written for the person who will read it."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+MAX_EXPLAINED = 10
+
 
 class EarmarkError(Exception):
     """A request that can't be carried out. The message names the cause."""
@@ -27,11 +32,24 @@ class TooLargeError(EarmarkError):
     http_status = 413
 
 
-class UnreadableAudioError(EarmarkError):
+class InvalidError(EarmarkError):
     http_status = 422
+
+
+class UnreadableAudioError(InvalidError):
+    pass
 
 
 class UnavailableError(EarmarkError):
     """Something outside the request is missing, such as a drive or another service."""
 
     http_status = 503
+
+
+def error_for_status(http_status: int) -> type[EarmarkError]:
+    return next((kind for kind in EarmarkError.__subclasses__() if kind.http_status == http_status), EarmarkError)
+
+
+def explain_invalid(problems: Sequence[Mapping[str, Any]]) -> str:
+    """Pydantic's errors as one line that names the fields but does not repeat their values."""
+    return "; ".join(f"{problem['loc'][-1]}: {problem['msg']}" for problem in problems[:MAX_EXPLAINED])

@@ -1,0 +1,1 @@
+"""How messages get from a service's transaction to the handlers of others."""

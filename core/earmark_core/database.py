@@ -1,0 +1,160 @@
+"""Transactions that behave alike on SQLite and PostgreSQL."""
+
+import itertools
+import threading
+import zlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import sqlite
+from sqlmodel import SQLModel
+
+Item = TypeVar("Item")
+Values = Mapping[str, Any]
+Row = sa.Row[*tuple[Any, ...]]
+RunId = tuple[str, int]
+
+BUSY_TIMEOUT_S = 60
+# Both databases limit the parameters of one statement.
+MAX_IDS_PER_STATEMENT = 5_000
+
+
+class Database:
+    def __init__(self, url: str | sa.URL) -> None:
+        self.is_sqlite = sa.make_url(url).get_backend_name() == "sqlite"
+        self.wake_count = 0
+        self._woken = threading.Condition()
+        # SQLite's own wait for its one writer sleeps and polls; a lock hands over at once.
+        self._sqlite_writer = threading.Lock()
+        if self.is_sqlite:
+            self.engine = sa.create_engine(url, connect_args={"timeout": BUSY_TIMEOUT_S}, pool_size=8, max_overflow=-1)
+            sa.event.listen(self.engine, "connect", _set_up_sqlite)
+        else:
+            self.engine = sa.create_engine(url, pool_pre_ping=True)
+
+    @classmethod
+    def in_file(cls, path: Path) -> "Database":
+        return cls(sa.URL.create("sqlite", database=str(path)))
+
+    @contextmanager
+    def read(self) -> Iterator[sa.Connection]:
+        """A connection whose queries all see the same moment."""
+        with self.engine.connect() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    @contextmanager
+    def write(self, keys: Iterable[str] = ()) -> Iterator[sa.Connection]:
+        """A transaction that commits on leaving. Two that share one of `keys` run one after the other."""
+        if self.is_sqlite:
+            with self._sqlite_writer, self.engine.begin() as connection:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                yield connection
+        else:
+            with self.engine.begin() as connection:
+                # Taken in one order everywhere, so that they can't deadlock.
+                if locks := sorted({zlib.crc32(key.encode()) for key in keys}):
+                    statement = sa.text("SELECT pg_advisory_xact_lock(id) FROM unnest(CAST(:ids AS bigint[])) AS id")
+                    connection.execute(statement, {"ids": locks})
+                yield connection
+        self.wake()
+
+    def wake(self) -> None:
+        """Each commit calls this, so that the outbox's reader needn't poll."""
+        with self._woken:
+            self.wake_count += 1
+            self._woken.notify_all()
+
+    def wait_for_wake(self, seen_count: int, timeout_s: float) -> None:
+        with self._woken:
+            self._woken.wait_for(lambda: self.wake_count != seen_count, timeout_s)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def _set_up_sqlite(connection: Any, _: object) -> None:
+    connection.isolation_level = None  # `read` and `write` begin their own transactions.
+    connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 4000")
+
+
+def table_of(model: type[SQLModel]) -> sa.Table:
+    """The model's table. Statements on it skip building an object a row, which would cost as much as the analysis."""
+    return SQLModel.metadata.tables[str(model.__tablename__)]
+
+
+def insert(connection: sa.Connection, table: sa.Table, rows: Sequence[Values]) -> None:
+    if rows:
+        connection.execute(table.insert(), rows)
+
+
+def insert_missing(connection: sa.Connection, table: sa.Table, rows: Sequence[Values]) -> None:
+    """Insert the rows that clash with none already there."""
+    if rows:
+        connection.execute(_insert_on_conflict(connection.dialect.name, table, ()), rows)
+
+
+def upsert(connection: sa.Connection, table: sa.Table, rows: Sequence[Values]) -> None:
+    """Insert rows, replacing the given columns of any with the same primary key."""
+    if rows:
+        columns = tuple(name for name in rows[0] if not table.c[name].primary_key)
+        connection.execute(_insert_on_conflict(connection.dialect.name, table, columns), rows)
+
+
+def update_by_id(connection: sa.Connection, table: sa.Table, changes: Mapping[Any, Values]) -> None:
+    """Change several rows, each to its own values. Those that change the same columns share a statement."""
+    by_columns = defaultdict(list)
+    for row_id, values in changes.items():
+        if values:
+            by_columns[tuple(values)].append({**values, "row_id": row_id})
+    for rows in by_columns.values():
+        connection.execute(table.update().where(table.c.id == sa.bindparam("row_id")), rows)
+
+
+def delete_by_key(connection: sa.Connection, table: sa.Table, keys: Sequence[tuple[object, ...]]) -> None:
+    """Each key gives the primary key's columns, in order."""
+    if keys:
+        names = [f"key_{column.name}" for column in table.primary_key]
+        matches = (column == sa.bindparam(name) for column, name in zip(table.primary_key, names, strict=True))
+        connection.execute(table.delete().where(*matches), [dict(zip(names, key, strict=True)) for key in keys])
+
+
+def rows_for_runs(connection: sa.Connection, table: sa.Table, run_ids: Collection[RunId]) -> dict[RunId, Row]:
+    """From a table whose key is `recording_id` and `run_index`. SQLite would scan it for a list of pairs."""
+    query = table.select().where(
+        table.c.recording_id.in_({recording_id for recording_id, _ in run_ids}),
+        table.c.run_index.in_({run_index for _, run_index in run_ids}),
+    )
+    return {
+        run_id: row for row in connection.execute(query) if (run_id := (row.recording_id, row.run_index)) in run_ids
+    }
+
+
+@cache
+def _insert_on_conflict(dialect: str, table: sa.Table, replaced: tuple[str, ...]) -> sa.Executable:
+    from sqlalchemy.dialects import postgresql
+
+    statement = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    if not replaced:
+        return statement.on_conflict_do_nothing()
+    values = {name: statement.excluded[name] for name in replaced}
+    return statement.on_conflict_do_update(index_elements=table.primary_key.columns, set_=values)
+
+
+def chunked(items: Iterable[Item], size: int = MAX_IDS_PER_STATEMENT) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while chunk := list(itertools.islice(remaining, size)):
+        yield chunk
+
+
+def starts_with(column: sa.ColumnElement[str], prefix: str) -> sa.ColumnElement[bool]:
+    """Unlike LIKE, this heeds case in both databases."""
+    return sa.func.substr(column, 1, len(prefix)) == prefix

@@ -1,0 +1,1 @@
+"""Conventions that every service's REST API follows."""

@@ -1,0 +1,64 @@
+"""Who is calling, and whether their role allows the route."""
+
+from collections.abc import Callable
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPBearer
+from starlette.requests import HTTPConnection
+
+from earmark_core.errors import ForbiddenError, NotSignedInError
+from earmark_core.revocation import check_not_revoked
+from earmark_core.roles import Role
+from earmark_core.service import Resources
+from earmark_core.tokens import Caller
+
+SAFE_METHODS = ("GET", "HEAD")
+
+
+def resources_of(request: HTTPConnection) -> Resources:
+    resources: Resources = request.app.state.resources
+    return resources
+
+
+def identify(request: Request) -> Caller:
+    """Check the signature of the bearer token or, for a browser, of the cookie."""
+    signer = resources_of(request).signer
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return signer.verify(token.strip())
+    if token := request.cookies.get(signer.cookie_name, ""):
+        if request.method not in SAFE_METHODS:
+            check_same_origin(request)
+        return signer.verify(token)
+    raise NotSignedInError("Sign in with the link that `earmark serve` printed, or send a bearer token.")
+
+
+def check_same_origin(request: Request) -> None:
+    """A SameSite cookie still goes with requests from other ports of the same host."""
+    if site := request.headers.get("sec-fetch-site"):
+        foreign = site not in ("same-origin", "none")
+    else:
+        origin = request.headers.get("origin")
+        foreign = origin is not None and urlsplit(origin).netloc != request.headers.get("host")
+    if foreign:
+        raise ForbiddenError("Another site can't act with your sign-in.")
+
+
+def require(role: Role) -> Callable[..., Caller]:
+    # The unused parameter puts the bearer scheme into the OpenAPI document.
+    def check(request: Request, _: Annotated[object, Depends(HTTPBearer(auto_error=False))]) -> Caller:
+        caller = identify(request)
+        check_not_revoked(resources_of(request).database, caller)
+        if not caller.role.includes(role):
+            raise ForbiddenError(f"This needs the {role} role, and yours is {caller.role}.")
+        return caller
+
+    return check
+
+
+Visitor = Annotated[Caller, Depends(require(Role.VISITOR))]
+Contributor = Annotated[Caller, Depends(require(Role.CONTRIBUTOR))]
+Curator = Annotated[Caller, Depends(require(Role.CURATOR))]
+Owner = Annotated[Caller, Depends(require(Role.OWNER))]

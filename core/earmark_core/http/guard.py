@@ -1,0 +1,79 @@
+"""What holds for every request and reply, whatever the route."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from fastapi import HTTPException, Request
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from earmark_core.errors import EarmarkError
+from earmark_core.http.access import identify, resources_of
+
+Endpoint = TypeVar("Endpoint", bound=Callable[..., object])
+
+MAX_JSON_BYTES = 4 * 2**20
+SECURITY_HEADERS = {
+    "content-security-policy": (
+        "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+        "media-src 'self' data: blob:; worker-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'"
+    ),
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+}
+
+
+class Guard:
+    """Bounds each request's body, and adds security headers to each reply."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        request = Request(scope)
+        received_bytes, limit_bytes = 0, None
+
+        async def receive_within_limit() -> Message:
+            nonlocal received_bytes, limit_bytes
+            if limit_bytes is None:
+                limit_bytes = _body_limit_bytes(request)
+                _check_size(int(request.headers.get("content-length", 0)), limit_bytes)
+            message = await receive()
+            received_bytes += len(message.get("body", b""))
+            _check_size(received_bytes, limit_bytes)
+            return message
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in SECURITY_HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        await self._app(scope, receive_within_limit, send_with_headers)
+
+
+def _body_limit_bytes(request: Request) -> int:
+    takes_files = getattr(request.scope.get("endpoint"), "takes_files", False)
+    if not takes_files:
+        return MAX_JSON_BYTES
+    # FastAPI spools files to disk before it runs a route's checks, so a stranger is turned away here.
+    try:
+        identify(request)
+    except EarmarkError as error:
+        raise HTTPException(error.http_status, str(error)) from error
+    return resources_of(request).settings.max_upload_bytes
+
+
+def _check_size(size_bytes: int, limit_bytes: int) -> None:
+    if size_bytes > limit_bytes:
+        raise HTTPException(413, f"The request is larger than the limit of {limit_bytes:,} bytes.")
+
+
+def takes_files(endpoint: Endpoint) -> Endpoint:
+    """Let a route receive bodies up to the upload limit."""
+    endpoint.__dict__["takes_files"] = True
+    return endpoint

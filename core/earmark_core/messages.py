@@ -1,0 +1,203 @@
+"""Every message that passes between services. Each may arrive twice, late, or out of order."""
+
+from typing import ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from earmark_core.predictions import RunScores
+from earmark_core.vocabulary import Vocabulary
+
+Origin = Literal["folder", "upload"]
+
+# Each stage answers every run that is cut, also one that it has seen before, with a `RunFinished`.
+STAGES = ("search",)
+
+
+class Message(BaseModel):
+    """A topic's name ends in its version. Adding a field with a default keeps the version; other changes don't."""
+
+    topic: ClassVar[str]
+
+    @property
+    def key(self) -> str:
+        """Messages with the same key go to the same replica."""
+        return self.topic
+
+
+class RecordingMessage(Message):
+    recording_id: str
+
+    @property
+    def key(self) -> str:
+        return self.recording_id
+
+
+class RunMessage(RecordingMessage):
+    run_index: int
+
+    @property
+    def key(self) -> str:
+        return f"{self.recording_id}/{self.run_index}"
+
+
+class JobMessage(Message):
+    job_id: str
+
+
+class PathsNamed(JobMessage):
+    """The crawler is to look for files under these `file:` URIs."""
+
+    topic = "paths-named.v1"
+    uris: list[str]
+
+    @property
+    def key(self) -> str:
+        return self.job_id
+
+
+class ItemsQueued(JobMessage):
+    """The crawler is to read these items of a job."""
+
+    topic = "items-queued.v1"
+    item_ids: list[str]
+
+    @property
+    def key(self) -> str:
+        return self.item_ids[0]
+
+
+class RecordingDescribed(RecordingMessage):
+    """All that is known of a recording but its sound. The highest revision wins."""
+
+    topic = "recording-described.v1"
+    revision: int
+    title: str
+    # Empty once every file that held this audio holds something else.
+    source: str
+    origin: Origin
+    file_names: list[str]
+    folders: list[str]
+    # The folders between the one that was added and the file. Their names say something about the sound.
+    subfolders: list[str]
+    description: str
+    tags: list[str]
+    creator: str
+    licence: str
+    duration_s: float
+    added_at: float
+    offline: bool
+
+
+class RecordingRemoved(RecordingMessage):
+    """Final: an id is never used again."""
+
+    topic = "recording-removed.v1"
+
+
+class RunCut(RunMessage):
+    """A run's audio waits in the store; see `earmark_core.run_audio`."""
+
+    topic = "run-cut.v1"
+
+
+class AudioWanted(RecordingMessage):
+    """A run's audio was not in the store, so the crawler is to cut the recording again."""
+
+    topic = "audio-wanted.v1"
+
+
+class ModelActivated(Message):
+    """A sound model took over. Each activation has a higher epoch, and the highest wins."""
+
+    topic = "model-activated.v1"
+    epoch: int
+    model_id: str
+    name: str
+    activated_at: float
+    reads_text: bool
+    vocabulary: Vocabulary
+
+    @property
+    def job_id(self) -> str:
+        """Of the job in which the crawler feeds every recording to this model."""
+        return f"model-{self.epoch}"
+
+
+class RunRecognized(RunMessage):
+    topic = "run-recognized.v1"
+    epoch: int
+    scores: RunScores
+
+
+class RunEmbedded(RunMessage):
+    """`embeddings` is packed by `earmark_core.embeddings`, with `size` values a segment."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    topic = "run-embedded.v1"
+    epoch: int
+    model_id: str
+    size: int
+    embeddings: bytes
+
+
+class RunFinished(RunMessage):
+    """A stage has stored its results for a run. Once all of `STAGES` have, the run's audio is dropped."""
+
+    topic = "run-finished.v1"
+    stage: str
+
+
+class DescriptionIndexed(RecordingMessage):
+    topic = "description-indexed.v1"
+    revision: int
+
+
+class Verdict(BaseModel):
+    start_s: float
+    end_s: float
+    present: bool
+
+
+class VerdictsSettled(RecordingMessage):
+    """Every verdict on one class in one recording. The highest revision wins."""
+
+    topic = "verdicts-settled.v1"
+    class_id: str
+    revision: int
+    verdicts: list[Verdict]
+
+
+class TokenRevoked(Message):
+    topic = "token-revoked.v1"
+    token_id: str
+
+
+class WorkParked(Message):
+    """Work on a recording or a job was given up, so whoever waits for it can stop."""
+
+    topic = "work-parked.v1"
+    parked_topic: str
+    body: str
+    reason: str
+
+
+MESSAGE_TYPES: dict[str, type[Message]] = {
+    kind.topic: kind
+    for kind in (
+        PathsNamed,
+        ItemsQueued,
+        RecordingDescribed,
+        RecordingRemoved,
+        RunCut,
+        AudioWanted,
+        ModelActivated,
+        RunRecognized,
+        RunEmbedded,
+        RunFinished,
+        DescriptionIndexed,
+        VerdictsSettled,
+        TokenRevoked,
+        WorkParked,
+    )
+}

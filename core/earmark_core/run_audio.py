@@ -1,0 +1,55 @@
+"""A run's audio, as the crawler leaves it in the store for the services that analyse it.
+
+A file is decoded once, from its start, so runs join exactly whatever its format. Each analyser wants a rate of its
+own, so the audio keeps the file's, with a margin that lets a resampler settle before the run begins.
+"""
+
+import struct
+
+import numpy as np
+import soxr
+
+from earmark_core.channels import Samples
+from earmark_core.runs import run_length
+from earmark_core.storage import Store
+
+MARGIN_S = 1
+MAX_SAMPLE_RATE_HZ = 48_000
+# The rate, the number of samples, and the value of one step of the int16 samples that follow.
+HEADER = struct.Struct("<IIf")
+
+
+def run_audio_key(recording_id: str, run_index: int) -> str:
+    return f"runs/{recording_id}-{run_index}"
+
+
+def pack_run(samples: Samples, sample_rate_hz: int, peak: float) -> bytes:
+    """16 bits below the run's own peak, so that a quiet recording loses no more than a loud one."""
+    step = max(peak, 1e-20) / 32767
+    scaled = samples * np.float32(1 / step)
+    return b"".join([HEADER.pack(sample_rate_hz, len(samples), step), np.rint(scaled, out=scaled).astype("<i2").data])
+
+
+def unpack_with_margins(content: bytes, sample_rate_hz: int) -> Samples:
+    """What `cut_runs` gives with a margin of `MARGIN_S`. Raises ValueError if the blob was cut short."""
+    if len(content) < HEADER.size:
+        raise ValueError("The run's audio has no header.")
+    stored_rate_hz, count, step = HEADER.unpack_from(content)
+    samples = np.frombuffer(content, "<i2", count, HEADER.size).astype(np.float32)
+    if stored_rate_hz != sample_rate_hz:
+        samples = soxr.resample(samples, stored_rate_hz, sample_rate_hz)
+    samples *= step
+    return samples
+
+
+def load_run(store: Store, recording_id: str, run_index: int, sample_rate_hz: int) -> Samples | None:
+    """A run with its margins, or None if its audio is lost, which calls for an `AudioWanted`."""
+    try:
+        return unpack_with_margins(store.get(run_audio_key(recording_id, run_index)), sample_rate_hz)
+    except (FileNotFoundError, ValueError):
+        return None
+
+
+def without_margins(samples: Samples, run_index: int, sample_rate_hz: int) -> Samples:
+    first = MARGIN_S * sample_rate_hz if run_index else 0
+    return samples[first : first + run_length(sample_rate_hz)]

@@ -1,0 +1,81 @@
+"""Where audio and models are kept."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Protocol
+
+
+class Store(Protocol):
+    """Blobs under `/`-separated keys. A reader never sees half a blob; a missing one is a FileNotFoundError."""
+
+    def put(self, key: str, content: bytes) -> None:
+        """Store something that can be made again, so it need not outlive a power cut."""
+
+    def put_file(self, key: str, file: IO[bytes]) -> None:
+        """Store a file of any size, from its current position, durably."""
+
+    def get(self, key: str) -> bytes: ...
+
+    def open(self, key: str) -> IO[bytes]:
+        """A seekable reader."""
+
+    def delete(self, key: str) -> None:
+        """Deleting a missing blob is no error."""
+
+    def keys(self, folder: str) -> list[str]:
+        """Every key below `folder`, sorted."""
+
+    def local_folder(self, folder: str) -> Path:
+        """The blobs below `folder`, which must never change, as files on this machine."""
+
+
+class FolderStore:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def put(self, key: str, content: bytes) -> None:
+        with self._replacing(key) as target:
+            target.write(content)
+
+    def put_file(self, key: str, file: IO[bytes]) -> None:
+        with self._replacing(key) as target:
+            shutil.copyfileobj(file, target)
+            target.flush()
+            os.fsync(target.fileno())
+
+    def get(self, key: str) -> bytes:
+        return (self._root / key).read_bytes()
+
+    def open(self, key: str) -> IO[bytes]:
+        return (self._root / key).open("rb")
+
+    def delete(self, key: str) -> None:
+        (self._root / key).unlink(missing_ok=True)
+
+    def keys(self, folder: str) -> list[str]:
+        paths = (self._root / folder).rglob("*")
+        return sorted(path.relative_to(self._root).as_posix() for path in paths if path.is_file())
+
+    def local_folder(self, folder: str) -> Path:
+        return self._root / folder
+
+    def discard_partial_writes(self) -> None:
+        """Clear what a killed process was writing. Only the holder of the library's lock may call this."""
+        shutil.rmtree(self._root / "partial", ignore_errors=True)
+
+    @contextmanager
+    def _replacing(self, key: str) -> Iterator[IO[bytes]]:
+        partial, path = self._root / "partial" / uuid.uuid4().hex, self._root / key
+        for folder in (partial.parent, path.parent):
+            folder.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("wb") as target:
+                yield target
+            partial.replace(path)
+        except BaseException:
+            partial.unlink(missing_ok=True)
+            raise

@@ -1,0 +1,14 @@
+"""Text from outside, made safe to store."""
+
+import os
+from typing import Annotated
+
+from pydantic import StringConstraints
+
+# PostgreSQL can't hold NUL.
+Text = Annotated[str, StringConstraints(max_length=4096, pattern=r"^[^\x00]*$")]
+
+
+def displayable(path: str | os.PathLike[str]) -> str:
+    """A path as text, even if its bytes are not UTF-8."""
+    return os.fsencode(path).decode(errors="replace")
