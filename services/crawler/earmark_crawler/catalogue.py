@@ -1,0 +1,132 @@
+"""The recordings that the library holds: reading, describing to other services, and removing."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict
+from pathlib import PurePath
+
+import sqlalchemy as sa
+
+from earmark_core.bus.outbox import publish
+from earmark_core.database import Row, chunked, upsert
+from earmark_core.errors import NotFoundError
+from earmark_core.messages import RecordingDescribed, RecordingRemoved
+from earmark_core.run_audio import run_audio_key
+from earmark_core.service import Resources
+from earmark_crawler import schemas, uris
+from earmark_crawler.metadata import Metadata, describe
+from earmark_crawler.schemas import ItemState
+from earmark_crawler.tables import DESCRIPTION_PART, DESCRIPTION_STAGE, awaited, items, locations, recordings, waveforms
+
+
+def find_recording(connection: sa.Connection, recording_id: str) -> tuple[Row, list[Row]]:
+    recording = connection.execute(recordings.select().where(recordings.c.id == recording_id)).first()
+    if recording is None:
+        raise NotFoundError("There is no such recording.")
+    return recording, locations_of(connection, [recording_id])[recording_id]
+
+
+def locations_of(connection: sa.Connection, recording_ids: Collection[str]) -> dict[str, list[Row]]:
+    """Each recording's locations, those online first."""
+    found = defaultdict(list)
+    rows = connection.execute(locations.select().where(locations.c.recording_id.in_(recording_ids)))
+    for row in sorted(rows, key=lambda row: (row.offline, row.uri)):
+        found[row.recording_id].append(row)
+    return found
+
+
+def show_recording(connection: sa.Connection, recording_id: str) -> schemas.Recording:
+    recording, places = find_recording(connection, recording_id)
+    current = _current(places)
+    sources = [uris.source_of(place.uri) for place in current] or [""]
+    waits = connection.execute(awaited.select().where(awaited.c.recording_id == recording_id).limit(1)).first()
+    return schemas.Recording(
+        **recording._asdict() | {"warnings": [*recording.warnings, *filter(None, [recording.failure])]},
+        **asdict(_metadata(current, sources)),
+        source=sources[0],
+        state="failed" if recording.failure else "analysing" if waits or not recording.is_cut else "ready",
+        offline=_is_offline(recording, places),
+        locations=[
+            schemas.Location(source=uris.source_of(place.uri), origin=uris.origin_of(place.uri), offline=place.offline)
+            for place in places
+        ],
+        embedded=current[0].embedded if current else {},
+    )
+
+
+def summarise(connection: sa.Connection) -> schemas.LibrarySummary:
+    has_location = sa.exists().where(locations.c.recording_id == recordings.c.id)
+    totals = sa.select(sa.func.count(), sa.func.sum(recordings.c.duration_s)).where(recordings.c.is_cut, has_location)
+    count, duration_s = connection.execute(totals).one()
+    analysing = connection.execute(sa.select(sa.func.count(awaited.c.recording_id.distinct()))).scalar_one()
+    return schemas.LibrarySummary(recordings=count, analysing=analysing, duration_s=duration_s or 0.0)
+
+
+def announce(connection: sa.Connection, recording_ids: Iterable[str]) -> None:
+    """Tell the other services how these recordings stand now."""
+    for chunk in chunked(recording_ids):
+        revise = recordings.update().where(recordings.c.id.in_(chunk), recordings.c.is_cut)
+        revised = connection.execute(revise.values(revision=recordings.c.revision + 1).returning(recordings)).all()
+        places = locations_of(connection, chunk)
+        publish(connection, (_description(recording, places[recording.id]) for recording in revised))
+        parts = [
+            {"recording_id": row.id, "part": DESCRIPTION_PART, "stage": DESCRIPTION_STAGE, "size_bytes": 0}
+            for row in revised
+        ]
+        upsert(connection, awaited, parts)
+
+
+def remove_recording(resources: Resources, recording_id: str) -> None:
+    """Forget a recording, and delete the library's own copy of its audio. A user's file is left alone."""
+    with resources.database.write([recording_id]) as connection:
+        recording, _ = find_recording(connection, recording_id)
+        waiting = awaited.delete().where(awaited.c.recording_id == recording_id).returning(awaited.c.part)
+        keys = [
+            run_audio_key(recording_id, part) for part in set(connection.scalars(waiting)) if part != DESCRIPTION_PART
+        ]
+        for table in (locations, waveforms):
+            connection.execute(table.delete().where(table.c.recording_id == recording_id))
+        connection.execute(recordings.delete().where(recordings.c.id == recording_id))
+        its_items = items.update().where(items.c.recording_id == recording_id)
+        connection.execute(its_items.where(items.c.state == ItemState.ANALYSING).values(state=ItemState.CANCELLED))
+        connection.execute(its_items.values(recording_id=None))
+        publish(connection, [RecordingRemoved(recording_id=recording_id)])
+    for key in filter(None, [*keys, recording.store_key]):
+        resources.store.delete(key)
+
+
+def _description(recording: Row, places: Sequence[Row]) -> RecordingDescribed:
+    current = _current(places)
+    sources = [uris.source_of(place.uri) for place in current]
+    paths = [PurePath(source) for source in sources]
+    metadata = _metadata(current, sources)
+    return RecordingDescribed(
+        recording_id=recording.id,
+        revision=recording.revision,
+        source=sources[0] if sources else "",
+        origin=uris.origin_of(current[0].uri) if current else "folder",
+        file_names=[path.stem for path in paths],
+        folders=sorted({str(path.parent) for path, at in zip(paths, current, strict=True) if uris.is_file(at.uri)}),
+        subfolders=[place.subfolder for place in current],
+        title=metadata.title,
+        description=metadata.description,
+        tags=metadata.tags,
+        creator=metadata.creator,
+        licence=metadata.licence,
+        duration_s=recording.duration_s,
+        added_at=recording.added_at,
+        offline=_is_offline(recording, places),
+    )
+
+
+def _current(places: Sequence[Row]) -> Sequence[Row]:
+    """A moved file is known by its new name, and one on a missing drive by its last."""
+    return [place for place in places if not place.offline] or places
+
+
+def _metadata(places: Sequence[Row], sources: Sequence[str]) -> Metadata:
+    return describe([place.embedded for place in places], PurePath(sources[0]).stem if sources else "")
+
+
+def _is_offline(recording: Row, places: Sequence[Row]) -> bool:
+    return recording.store_key is None and all(place.offline for place in places)

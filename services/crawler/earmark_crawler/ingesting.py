@@ -1,0 +1,226 @@
+"""Reading a batch of queued items into the library.
+
+An item stays queued until its last run is sent, so a batch that a crash interrupts is simply done again. The hash of
+the audio leads it to the same recordings.
+"""
+
+import logging
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import IO, Any
+
+import sqlalchemy as sa
+
+from earmark_core.bus.delivery import OUTAGES, StoppingError
+from earmark_core.database import Row, insert_missing, update_by_id, upsert
+from earmark_core.decoding import AudioFile
+from earmark_core.errors import EarmarkError, NotFoundError, UnreadableAudioError
+from earmark_core.files import open_file
+from earmark_core.ids import new_id
+from earmark_core.messages import ItemsQueued
+from earmark_core.service import Resources
+from earmark_crawler import uris
+from earmark_crawler.broadcast_wave import read_wave_notes
+from earmark_crawler.catalogue import announce, find_recording, locations_of, remove_recording
+from earmark_crawler.cutting import Cut, Cutter
+from earmark_crawler.metadata import clean_tags
+from earmark_crawler.scanning import mark_offline
+from earmark_crawler.schemas import ItemState
+from earmark_crawler.sources import open_recording
+from earmark_crawler.tables import items, locations, recordings, waveforms
+from earmark_crawler.walking import stamp_of
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Reading:
+    """An item whose file is open and hashed."""
+
+    item: Row
+    file: IO[bytes]
+    audio: AudioFile
+    audio_hash: str
+    stamp: str
+    embedded: dict[str, str]
+    recording: Row = field(init=False)
+
+    @property
+    def location_uri(self) -> str:
+        uri: str = self.item.uri
+        return uris.named_uri("upload", self.recording.id, uris.source_of(uri)) if uris.is_upload(uri) else uri
+
+
+def ingest(resources: Resources, message: ItemsQueued) -> None:
+    Ingestion(resources).run(message.item_ids)
+
+
+class Ingestion:
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+        self._cutter = Cutter(resources)
+        self._outcomes: dict[str, dict[str, Any]] = {}
+        self._changes: dict[str, dict[str, Any]] = {}
+        self._cuts: dict[str, Cut] = {}
+
+    def run(self, item_ids: Sequence[str]) -> None:
+        self._cutter.wait_for_room()
+        with self._resources.database.read() as connection:
+            query = items.select().where(items.c.id.in_(item_ids), items.c.state == ItemState.QUEUED)
+            queued = connection.execute(query.order_by(items.c.uri)).all()
+        readings = []
+        with ExitStack() as open_files:
+            for item in queued:
+                with self._failing_alone(item):
+                    if uris.is_recording(item.uri):
+                        self._cut_again(item)
+                    else:
+                        readings.append(self._read(item, open_files))
+            self._register(readings)
+            for reading in readings:
+                with self._failing_alone(reading.item):
+                    self._take_in(reading)
+        self._finish()
+        for reading in readings:
+            if uris.is_upload(reading.item.uri) and self._outcomes[reading.item.id]["recording_id"]:
+                self._resources.store.delete(uris.upload_key(reading.item.uri))
+
+    @contextmanager
+    def _failing_alone(self, item: Row) -> Iterator[None]:
+        try:
+            yield
+        except (StoppingError, *OUTAGES):
+            raise
+        except UnreadableAudioError as error:
+            self._conclude(item, ItemState.FAILED if item.expects_audio else ItemState.SKIPPED, str(error))
+        except EarmarkError as error:
+            self._conclude(item, ItemState.FAILED, str(error))
+        except OSError as error:
+            self._conclude(item, ItemState.FAILED, f"{error.strerror or error}.")
+        except Exception as error:
+            logger.exception("Could not read %s", item.uri)
+            self._conclude(item, ItemState.FAILED, f"Earmark could not read this: {error!r}")
+
+    def _conclude(self, item: Row, state: ItemState, reason: str | None, recording_id: str | None = None) -> None:
+        self._outcomes[item.id] = {"state": state, "reason": reason, "recording_id": recording_id}
+
+    def _read(self, item: Row, open_files: ExitStack) -> Reading:
+        if uris.is_upload(item.uri):
+            file, stamp = open_files.enter_context(self._resources.store.open(uris.upload_key(item.uri))), ""
+        else:
+            file = open_files.enter_context(open_file(uris.path_of(item.uri)))
+            stamp = stamp_of(os.fstat(file.fileno()))
+        notes = read_wave_notes(file)
+        audio = open_files.enter_context(AudioFile(file, uris.source_of(item.uri)))
+        return Reading(item, file, audio, audio.hash_audio(), stamp, clean_tags(audio.tags | notes))
+
+    def _register(self, readings: Sequence[Reading]) -> None:
+        """Give each reading its recording, and point its location there."""
+        if not readings:
+            return
+        hashes = [reading.audio_hash for reading in readings]
+        with self._resources.database.write(hashes) as connection:
+            insert_missing(connection, recordings, [_new_recording(reading) for reading in readings])
+            known = connection.execute(recordings.select().where(recordings.c.audio_hash.in_(hashes)))
+            by_hash = {recording.audio_hash: recording for recording in known}
+            for reading in readings:
+                reading.recording = by_hash[reading.audio_hash]
+            places = {reading.location_uri: _location(reading) for reading in readings}
+            earlier = connection.execute(locations.select().where(locations.c.uri.in_(places))).all()
+            upsert(connection, locations, list(places.values()))
+            announce(
+                connection, {at.recording_id for at in earlier if at.recording_id != places[at.uri]["recording_id"]}
+            )
+
+    def _take_in(self, reading: Reading) -> None:
+        recording = reading.recording
+        changes = self._changes.get(recording.id, {})
+        if recording.id not in self._cuts and (not recording.is_cut or recording.failure):
+            changes = self._cut_first_time(recording, reading.audio)
+        keeps_copy = uris.is_upload(reading.item.uri) or self._resources.copies_files
+        if keeps_copy and not changes.get("store_key", recording.store_key):
+            changes["store_key"] = self._keep_copy(reading)
+        self._changes[recording.id] = changes
+        warnings = changes.get("warnings", recording.warnings)
+        self._conclude(reading.item, ItemState.ANALYSING, " ".join(warnings) or None, recording.id)
+
+    def _cut_first_time(self, recording: Row, audio: AudioFile) -> dict[str, Any]:
+        try:
+            cut = self._cuts[recording.id] = self._cutter.cut(recording.id, audio)
+        except UnreadableAudioError:
+            if not recording.is_cut:
+                with suppress(NotFoundError):
+                    remove_recording(self._resources, recording.id)
+            raise
+        return {
+            "is_cut": True,
+            "failure": None,
+            "duration_s": round(audio.duration_s, 6),
+            "timestamps_are_exact": audio.timestamps_are_exact and not audio.warnings,
+            "silent": cut.silent,
+            "warnings": audio.warnings,
+        }
+
+    def _keep_copy(self, reading: Reading) -> str:
+        # Headerless formats are told by their suffix.
+        suffix = PurePath(uris.source_of(reading.item.uri)).suffix
+        key = f"audio/{reading.recording.id}{suffix if suffix.isascii() and suffix[1:].isalnum() else ''}"
+        reading.file.seek(0)
+        self._resources.store.put_file(key, reading.file)
+        return key
+
+    def _cut_again(self, item: Row) -> None:
+        with self._resources.database.read() as connection:
+            recording, places = find_recording(connection, uris.id_in(item.uri))
+        with open_recording(self._resources.store, recording, places) as audio:
+            self._cutter.cut(recording.id, audio)
+        self._changes.setdefault(recording.id, {"failure": None})
+        self._conclude(item, ItemState.ANALYSING, None, recording.id)
+
+    def _finish(self) -> None:
+        with self._resources.database.write({*self._changes, *self._cutter.recording_ids}) as connection:
+            kept_ids = set(connection.scalars(sa.select(recordings.c.id).where(recordings.c.id.in_(self._changes))))
+            update_by_id(connection, recordings, self._changes)
+            peaks = [{"recording_id": id_, "peaks": cut.peaks} for id_, cut in self._cuts.items() if id_ in kept_ids]
+            upsert(connection, waveforms, peaks)
+            # A file that turns up somewhere new has often left its old place.
+            copies = locations_of(connection, kept_ids - self._cuts.keys()).values()
+            mark_offline(connection, [at.uri for places in copies for at in places if not uris.is_present(at.uri)])
+            announce(connection, kept_ids)
+            self._cutter.send(connection)
+            for outcome in self._outcomes.values():
+                if outcome["recording_id"] and outcome["recording_id"] not in kept_ids:
+                    outcome.update(state=ItemState.CANCELLED, recording_id=None)
+            update_by_id(connection, items, self._outcomes)
+
+
+def _new_recording(reading: Reading) -> dict[str, Any]:
+    return {
+        "id": new_id(),
+        "audio_hash": reading.audio_hash,
+        "added_at": time.time(),
+        "revision": 0,
+        "codec": reading.audio.codec,
+        "sample_rate_hz": reading.audio.sample_rate_hz,
+        "channels": reading.audio.channels,
+        "is_cut": False,
+        "duration_s": 0.0,
+        "timestamps_are_exact": False,
+        "silent": False,
+        "warnings": [],
+    }
+
+
+def _location(reading: Reading) -> dict[str, Any]:
+    return {
+        "uri": reading.location_uri,
+        "recording_id": reading.recording.id,
+        "subfolder": reading.item.subfolder,
+        "stamp": reading.stamp,
+        "offline": False,
+        "embedded": reading.embedded,
+    }

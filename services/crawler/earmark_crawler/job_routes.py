@@ -1,0 +1,92 @@
+"""Adding sounds, and following the jobs that add them."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, UploadFile
+from pydantic import BaseModel, Field
+
+from earmark_core.errors import EarmarkError
+from earmark_core.http.access import Curator, Owner, Visitor
+from earmark_core.http.guard import takes_files
+from earmark_core.http.parameters import Limit, Offset, Provided
+from earmark_core.text import Text
+from earmark_crawler import jobs, uris
+from earmark_crawler.schemas import Job, JobItem
+
+router = APIRouter(tags=["jobs"])
+
+
+class PathsToAdd(BaseModel):
+    paths: Annotated[list[Text], Field(min_length=1, description="Absolute paths, or `file:` URIs, on the server")]
+
+
+class ItemsToRetry(BaseModel):
+    item_ids: Annotated[list[Text] | None, Field(max_length=1000)] = None
+
+
+@router.post("/jobs", status_code=202)
+def add_paths(body: PathsToAdd, resources: Provided, _: Owner) -> Job:
+    """Add files and folders on the server. Adding a folder again reads only what has changed."""
+    return jobs.add_paths(resources, [_absolute(text) for text in body.paths])
+
+
+def _absolute(text: str) -> Path:
+    # File managers put quotes around a copied path.
+    text = text.strip().strip("\"'")
+    path = uris.path_of(text) if uris.is_file(text) else Path(os.path.expanduser(text))  # noqa: PTH111
+    if not path.is_absolute() or "\0" in str(path):
+        raise EarmarkError(f"Give the whole path, from the root of the server's disk: {text}")
+    return path
+
+
+@router.post("/uploads", status_code=202)
+@takes_files
+def upload_files(files: list[UploadFile], resources: Provided, _: Curator, job_id: Text | None = None) -> Job:
+    """Add audio or video files, at most 1,000 a request, to a new job or a given one. The library keeps them."""
+    return jobs.add_uploads(resources, ((file.filename or "upload", file.file) for file in files), job_id)
+
+
+@router.get("/jobs")
+def list_jobs(_: Visitor, resources: Provided, limit: Limit = 50, offset: Offset = 0) -> list[Job]:
+    """The newest first."""
+    with resources.database.read() as connection:
+        return jobs.list_jobs(connection, limit, offset)
+
+
+@router.get("/jobs/{job_id}")
+def get_job(job_id: Text, _: Visitor, resources: Provided) -> Job:
+    with resources.database.read() as connection:
+        return jobs.show_job(connection, job_id)
+
+
+@router.get("/jobs/{job_id}/items")
+def list_job_items(
+    job_id: Text,
+    _: Visitor,
+    resources: Provided,
+    show: Literal["problems", "all"] = "all",
+    limit: Limit = 100,
+    offset: Offset = 0,
+) -> list[JobItem]:
+    """Problems are failures and warnings. Unchanged files are counted in the job, and have no item."""
+    with resources.database.read() as connection:
+        return jobs.list_items(connection, job_id, only_problems=show == "problems", limit=limit, offset=offset)
+
+
+@router.post("/jobs/{job_id}/cancel")
+def cancel_job(job_id: Text, resources: Provided, _: Curator) -> Job:
+    return jobs.cancel_job(resources, job_id)
+
+
+@router.post("/jobs/{job_id}/retry")
+def retry_job(job_id: Text, resources: Provided, _: Curator, body: ItemsToRetry | None = None) -> Job:
+    """Try the given failed or cancelled items again, or all of them."""
+    return jobs.retry_items(resources, job_id, body.item_ids if body else None)
+
+
+@router.delete("/jobs/{job_id}", status_code=204)
+def dismiss_job(job_id: Text, resources: Provided, _: Curator) -> None:
+    """Take a finished job off the list. Its recordings stay."""
+    jobs.dismiss_job(resources, job_id)

@@ -1,0 +1,167 @@
+"""Jobs: long work with progress, a reason for each failure, retrying and cancelling."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Any, Literal
+
+import sqlalchemy as sa
+
+from earmark_core.batches import in_batches
+from earmark_core.bus.outbox import publish
+from earmark_core.database import Row, chunked, insert
+from earmark_core.errors import ConflictError, NotFoundError
+from earmark_core.ids import new_id
+from earmark_core.messages import ItemsQueued, PathsNamed
+from earmark_core.service import Resources
+from earmark_crawler import uris
+from earmark_crawler.schemas import ItemState, Job, JobItem
+from earmark_crawler.tables import items, jobs
+
+# Small files share a message and its transactions; a large one gets a worker to itself.
+MAX_BATCH_FILES = 48
+MAX_BATCH_BYTES = 16 * 2**20
+MAX_UPLOAD_NAME_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class NewItem:
+    uri: str
+    size_bytes: int = 0
+    subfolder: str = ""
+    expects_audio: bool = True
+    state: ItemState = ItemState.QUEUED
+    reason: str | None = None
+    recording_id: str | None = None
+    id: str = field(default_factory=new_id)
+
+
+def create_job(connection: sa.Connection, title: str, *, scanning: bool = False, job_id: str | None = None) -> str:
+    job_id = job_id or new_id()
+    row = {"id": job_id, "title": title, "created_at": time.time(), "scanning": scanning}
+    insert(connection, jobs, [row | {"cancelled": False, "unchanged": 0}])
+    return job_id
+
+
+def queue_items(connection: sa.Connection, job_id: str, new_items: Sequence[NewItem]) -> None:
+    insert(connection, items, [vars(item) | {"job_id": job_id} for item in new_items])
+    queued = (item for item in new_items if item.state == ItemState.QUEUED)
+    batches = in_batches(queued, lambda item: item.size_bytes, MAX_BATCH_FILES, MAX_BATCH_BYTES)
+    publish(connection, (ItemsQueued(job_id=job_id, item_ids=[item.id for item in batch]) for batch in batches))
+
+
+def add_paths(resources: Resources, paths: Iterable[Path]) -> Job:
+    """Start a job that reads files and folders where they lie."""
+    file_uris = [uris.file_uri(path) for path in paths]
+    with resources.database.write() as connection:
+        job_id = create_job(connection, _title([uris.source_of(uri) for uri in file_uris]), scanning=True)
+        publish(connection, [PathsNamed(job_id=job_id, uris=file_uris)])
+        return show_job(connection, job_id)
+
+
+def add_uploads(resources: Resources, files: Iterable[tuple[str, IO[bytes]]], job_id: str | None = None) -> Job:
+    """Store named files, and queue them in the given job or a new one. A name may start with folders."""
+    if job_id:
+        with resources.database.read() as connection:
+            show_job(connection, job_id)
+    new_items = []
+    for name, file in files:
+        uri = uris.named_uri("upload", new_id(), name.replace("\0", "")[-MAX_UPLOAD_NAME_LENGTH:])
+        resources.store.put_file(uris.upload_key(uri), file)
+        new_items.append(NewItem(uri, file.tell(), subfolder=uris.source_of(uri).rpartition("/")[0]))
+    with resources.database.write() as connection:
+        job_id = job_id or create_job(connection, _title([uris.source_of(item.uri) for item in new_items]))
+        queue_items(connection, job_id, new_items)
+        return show_job(connection, job_id)
+
+
+def _title(sources: Sequence[str]) -> str:
+    return sources[0] if len(sources) == 1 else f"{sources[0]} and {len(sources) - 1:,} more"
+
+
+def show_job(connection: sa.Connection, job_id: str) -> Job:
+    found = _show(connection, jobs.select().where(jobs.c.id == job_id))
+    if not found:
+        raise NotFoundError("There is no such job.")
+    return found[0]
+
+
+def list_jobs(connection: sa.Connection, limit: int, offset: int = 0) -> list[Job]:
+    return _show(connection, jobs.select().order_by(jobs.c.created_at.desc()).limit(limit).offset(offset))
+
+
+def _show(connection: sa.Connection, query: sa.Select[Any]) -> list[Job]:
+    rows = connection.execute(query).all()
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    count = sa.select(items.c.job_id, items.c.state, sa.func.count(), sa.func.count(items.c.reason))
+    count = count.where(items.c.job_id.in_([row.id for row in rows])).group_by(items.c.job_id, items.c.state)
+    for job_id, state, total, with_reason in connection.execute(count):
+        counts[job_id].update({state: total, "total": total, "warned": with_reason if state == ItemState.ADDED else 0})
+    return [
+        Job(
+            id=row.id,
+            title=row.title,
+            created_at=row.created_at,
+            state=_state(row, counts[row.id]),
+            total=counts[row.id]["total"] + row.unchanged,
+            unchanged=row.unchanged,
+            warned=counts[row.id]["warned"],
+            **{state.value: counts[row.id][state] for state in ItemState},
+        )
+        for row in rows
+    ]
+
+
+def _state(job: Row, counts: Counter[str]) -> Literal["scanning", "running", "done", "cancelled"]:
+    if job.scanning:
+        return "scanning"
+    if counts[ItemState.QUEUED] or counts[ItemState.ANALYSING]:
+        return "running"
+    return "cancelled" if job.cancelled else "done"
+
+
+def list_items(
+    connection: sa.Connection, job_id: str, *, only_problems: bool, limit: int, offset: int
+) -> list[JobItem]:
+    """Problems are failures and warnings."""
+    query = items.select().where(items.c.job_id == job_id).order_by(items.c.uri).limit(limit).offset(offset)
+    if only_problems:
+        query = query.where(items.c.reason.is_not(None), items.c.state != ItemState.SKIPPED)
+    return [JobItem(**row, source=uris.source_of(row["uri"])) for row in connection.execute(query).mappings()]
+
+
+def cancel_job(resources: Resources, job_id: str) -> Job:
+    """Files that were already read are still analysed."""
+    with resources.database.write([job_id]) as connection:
+        if not show_job(connection, job_id).is_over:
+            connection.execute(jobs.update().where(jobs.c.id == job_id).values(cancelled=True, scanning=False))
+            queued = items.update().where(items.c.job_id == job_id, items.c.state == ItemState.QUEUED)
+            connection.execute(queued.values(state=ItemState.CANCELLED))
+        return show_job(connection, job_id)
+
+
+def retry_items(resources: Resources, job_id: str, item_ids: Collection[str] | None = None) -> Job:
+    """Try the given failed or cancelled items again, or all of them."""
+    with resources.database.write([job_id]) as connection:
+        retry = items.update().where(
+            items.c.job_id == job_id, items.c.state.in_([ItemState.FAILED, ItemState.CANCELLED])
+        )
+        if item_ids is not None:
+            retry = retry.where(items.c.id.in_(item_ids))
+        retried = connection.scalars(retry.values(state=ItemState.QUEUED, reason=None).returning(items.c.id)).all()
+        connection.execute(jobs.update().where(jobs.c.id == job_id).values(cancelled=False))
+        publish(connection, (ItemsQueued(job_id=job_id, item_ids=batch) for batch in chunked(retried, MAX_BATCH_FILES)))
+        return show_job(connection, job_id)
+
+
+def dismiss_job(resources: Resources, job_id: str) -> None:
+    """Forget a finished job, with the uploads that were kept for a retry."""
+    with resources.database.write([job_id]) as connection:
+        if not show_job(connection, job_id).is_over:
+            raise ConflictError("The job is still running. Cancel it first.")
+        job_uris = connection.scalars(items.delete().where(items.c.job_id == job_id).returning(items.c.uri)).all()
+        connection.execute(jobs.delete().where(jobs.c.id == job_id))
+    for uri in filter(uris.is_upload, job_uris):
+        resources.store.delete(uris.upload_key(uri))

@@ -1,0 +1,9 @@
+"""The crawler's REST API."""
+
+from fastapi import APIRouter
+
+from earmark_crawler import job_routes, recording_routes
+
+router = APIRouter()
+router.include_router(job_routes.router)
+router.include_router(recording_routes.router)

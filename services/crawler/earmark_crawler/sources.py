@@ -1,0 +1,36 @@
+"""Opening a known recording's audio, wherever it is now."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from earmark_core.database import Row
+from earmark_core.decoding import AudioFile
+from earmark_core.errors import ConflictError
+from earmark_core.files import open_file
+from earmark_core.storage import Store
+from earmark_crawler import uris
+from earmark_crawler.walking import stamp_of
+
+
+@contextmanager
+def open_recording(store: Store, recording: Row, places: Sequence[Row]) -> Iterator[AudioFile]:
+    if recording.store_key:
+        with store.open(recording.store_key) as file, AudioFile(file, recording.store_key) as audio:
+            yield audio
+        return
+    for place in places:
+        if uris.is_file(place.uri) and uris.is_present(place.uri):
+            path = uris.path_of(place.uri)
+            # A file that was written since it was read may only have new tags, or may hold another sound.
+            if stamp_of(path.stat()) != place.stamp and _hash_of(path) != recording.audio_hash:
+                continue
+            with open_file(path) as file, AudioFile(file, path.name) as audio:
+                yield audio
+            return
+    raise ConflictError("The file is offline: it was moved or changed, or its drive is missing. Add its folder again.")
+
+
+def _hash_of(path: Path) -> str:
+    with open_file(path) as file, AudioFile(file, path.name) as audio:
+        return audio.hash_audio()

@@ -1,0 +1,95 @@
+"""The crawler's tables."""
+
+import sqlalchemy as sa
+from sqlmodel import Field, SQLModel
+
+from earmark_core.database import table_of
+
+
+class Recording(SQLModel, table=True):
+    __tablename__ = "crawler_recording"
+
+    id: str = Field(primary_key=True)
+    audio_hash: str = Field(unique=True)
+    added_at: float
+    revision: int
+    codec: str
+    sample_rate_hz: int
+    channels: int
+    # Set when the store holds the audio: for an upload, or in a cluster.
+    store_key: str | None
+    # The rest is known once the whole file has been decoded.
+    is_cut: bool
+    duration_s: float
+    timestamps_are_exact: bool
+    silent: bool
+    warnings: list[str] = Field(sa_type=sa.JSON)
+    failure: str | None
+
+
+class Location(SQLModel, table=True):
+    """A place where a recording was found. Copies can be tagged differently, so the tags are kept here."""
+
+    __tablename__ = "crawler_location"
+
+    uri: str = Field(primary_key=True)
+    recording_id: str = Field(index=True)
+    subfolder: str
+    stamp: str
+    offline: bool
+    embedded: dict[str, str] = Field(sa_type=sa.JSON)
+
+
+class Waveform(SQLModel, table=True):
+    __tablename__ = "crawler_waveform"
+
+    recording_id: str = Field(primary_key=True)
+    peaks: bytes
+
+
+class Awaited(SQLModel, table=True):
+    """A run, or a description, that was sent out and that a stage has yet to finish."""
+
+    __tablename__ = "crawler_awaited"
+
+    recording_id: str = Field(primary_key=True)
+    part: int = Field(primary_key=True)
+    stage: str = Field(primary_key=True)
+    size_bytes: int
+
+
+class Job(SQLModel, table=True):
+    __tablename__ = "crawler_job"
+
+    id: str = Field(primary_key=True)
+    title: str
+    created_at: float
+    scanning: bool
+    cancelled: bool
+    unchanged: int
+
+
+class Item(SQLModel, table=True):
+    __tablename__ = "crawler_item"
+    __table_args__ = (sa.UniqueConstraint("job_id", "uri"), sa.Index("ix_crawler_item_job_state", "job_id", "state"))
+
+    id: str = Field(primary_key=True)
+    job_id: str
+    uri: str
+    subfolder: str
+    # Whether it is a failure for this file not to be audio. A folder's stray documents are merely skipped.
+    expects_audio: bool
+    state: str
+    reason: str | None
+    recording_id: str | None = Field(index=True)
+
+
+DESCRIPTION_PART = -1
+DESCRIPTION_STAGE = "search"
+
+recordings = table_of(Recording)
+locations = table_of(Location)
+waveforms = table_of(Waveform)
+awaited = table_of(Awaited)
+jobs = table_of(Job)
+items = table_of(Item)

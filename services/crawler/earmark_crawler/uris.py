@@ -1,0 +1,62 @@
+"""The URIs that name where audio comes from. Percent-encoding lets them hold file names that are not UTF-8.
+
+- `file:///path`: a file that is read where it lies.
+- `upload:ID/name`: an upload. The id is its blob's while it waits, and its recording's afterwards.
+- `recording:ID/name`: a known recording, to be analysed again.
+"""
+
+import os
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+from urllib.request import url2pathname
+
+from earmark_core.messages import Origin
+from earmark_core.text import displayable
+
+
+def file_uri(path: Path) -> str:
+    """Links are not resolved, since the name that the user gave a file is the one they will search for."""
+    return Path(os.path.abspath(path)).as_uri()  # noqa: PTH100
+
+
+def named_uri(scheme: str, id_: str, name: str) -> str:
+    return f"{scheme}:{id_}/{quote(name, errors='replace')}"
+
+
+def id_in(uri: str) -> str:
+    return uri.partition(":")[2].partition("/")[0]
+
+
+def is_file(uri: str) -> bool:
+    return uri.startswith("file:")
+
+
+def is_upload(uri: str) -> bool:
+    return uri.startswith("upload:")
+
+
+def is_recording(uri: str) -> bool:
+    return uri.startswith("recording:")
+
+
+def path_of(uri: str) -> Path:
+    encoded = urlsplit(uri).path
+    return Path(url2pathname(encoded) if os.name == "nt" else unquote(encoded, errors="surrogateescape"))
+
+
+def source_of(uri: str) -> str:
+    """The path, or an upload's name, as people read it."""
+    return displayable(path_of(uri)) if is_file(uri) else unquote(uri.partition("/")[2])
+
+
+def origin_of(uri: str) -> Origin:
+    return "folder" if is_file(uri) else "upload"
+
+
+def upload_key(uri: str) -> str:
+    return f"uploads/{id_in(uri)}"
+
+
+def is_present(uri: str) -> bool:
+    """Unlike `Path.is_file`, this takes a forbidden folder or a dead mount for a missing file."""
+    return not is_file(uri) or os.path.isfile(path_of(uri))  # noqa: PTH113
