@@ -4,7 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from earmark_search.words import query_stems, stems
+from earmark_search.words import query_words, stem_words, stems
+
+
+def query_stems(text):
+    return stem_words(query_words(text))
+
 
 
 @pytest.mark.parametrize(

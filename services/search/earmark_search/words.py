@@ -47,10 +47,10 @@ def stems(text: str) -> list[str]:
     return stem_words(split_words(text))
 
 
-def query_stems(text: str) -> list[str]:
-    """The terms of a query, less filler such as "the sound of", unless nothing would be left."""
+def query_words(text: str) -> list[str]:
+    """The words of a query, less filler such as "the sound of", unless nothing would be left."""
     words = split_words(text)
-    return stem_words([word for word in words if word not in FILLER_WORDS] or words)
+    return [word for word in words if word not in FILLER_WORDS] or words
 
 
 def split_words(text: str) -> list[str]:

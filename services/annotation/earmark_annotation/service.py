@@ -1,0 +1,30 @@
+"""The messages that the annotation service acts on."""
+
+from earmark_annotation.tables import known_recordings, model_classes
+from earmark_core.bus.delivery import Subscription
+from earmark_core.database import insert_missing
+from earmark_core.known_recordings import note_recordings
+from earmark_core.messages import ModelActivated, RecordingDescribed, RecordingRemoved
+from earmark_core.ontology import load_ontology
+from earmark_core.service import Service
+
+
+class Annotation(Service):
+    name = "annotation"
+
+    def subscriptions(self) -> list[Subscription]:
+        return [
+            Subscription("annotation.recordings", (RecordingDescribed, RecordingRemoved), self._note_recordings),
+            Subscription("annotation.models", (ModelActivated,), self._note_classes),
+        ]
+
+    def _note_recordings(self, messages: list[RecordingDescribed | RecordingRemoved]) -> None:
+        with self.database.write(message.recording_id for message in messages) as connection:
+            note_recordings(connection, known_recordings, messages)
+
+    def _note_classes(self, messages: list[ModelActivated]) -> None:
+        class_ids = {class_id for message in messages for class_id in message.vocabulary.classes}
+        with self.database.write() as connection:
+            insert_missing(
+                connection, model_classes, [{"id": id_} for id_ in class_ids - load_ontology().classes.keys()]
+            )

@@ -1,0 +1,89 @@
+"""The first tables."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "search_document",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("origin", sa.String(), nullable=False),
+        sa.Column("creator", sa.String(), nullable=False),
+        sa.Column("licence", sa.String(), nullable=False),
+        sa.Column("duration_s", sa.Float(), nullable=False),
+        sa.Column("added_at", sa.Float(), nullable=False),
+        sa.Column("offline", sa.Boolean(), nullable=False),
+        sa.Column("stems", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("ix_search_document_added_at"), "search_document", ["added_at"], unique=False)
+    op.create_table(
+        "search_folder",
+        sa.Column("recording_id", sa.String(), nullable=False),
+        sa.Column("folder", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("recording_id", "folder"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "search_judgement",
+        sa.Column("class_id", sa.String(), nullable=False),
+        sa.Column("recording_id", sa.String(), nullable=False),
+        sa.Column("confirmed", sa.Boolean(), nullable=False),
+        sa.Column("factor", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("class_id", "recording_id"),
+    )
+    op.create_index(op.f("ix_search_judgement_recording_id"), "search_judgement", ["recording_id"], unique=False)
+    op.create_table(
+        "search_model",
+        sa.Column("epoch", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("reads_text", sa.Boolean(), nullable=False),
+        sa.Column("vocabulary", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("epoch"),
+    )
+    op.create_table(
+        "search_posting",
+        sa.Column("class_id", sa.String(), nullable=False),
+        sa.Column("recording_id", sa.String(), nullable=False),
+        sa.Column("run_index", sa.Integer(), nullable=False),
+        sa.Column("score", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("class_id", "recording_id", "run_index"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "search_recording",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("duration_s", sa.Float(), nullable=False),
+        sa.Column("removed", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "search_run",
+        sa.Column("recording_id", sa.String(), nullable=False),
+        sa.Column("run_index", sa.Integer(), nullable=False),
+        sa.Column("epoch", sa.Integer(), nullable=False),
+        sa.Column("scores", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("recording_id", "run_index"),
+    )
+    op.create_table(
+        "search_verdicts",
+        sa.Column("recording_id", sa.String(), nullable=False),
+        sa.Column("class_id", sa.String(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("verdicts", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("recording_id", "class_id"),
+    )
+    op.create_table(
+        "search_word",
+        sa.Column("stem", sa.String(), nullable=False),
+        sa.Column("recording_id", sa.String(), nullable=False),
+        sa.Column("weight", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("stem", "recording_id"),
+        sqlite_with_rowid=False,
+    )

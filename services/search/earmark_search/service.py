@@ -1,0 +1,123 @@
+"""Search: the messages that it indexes, and answering a query."""
+
+import threading
+
+from earmark_core.acoustic_match import AcousticMatch
+from earmark_core.bus.delivery import Subscription
+from earmark_core.database import insert_missing
+from earmark_core.errors import NotFoundError, UnavailableError
+from earmark_core.messages import ModelActivated, RecordingDescribed, RecordingRemoved, RunRecognized, VerdictsSettled
+from earmark_core.ontology import load_ontology
+from earmark_core.service import Resources, Service
+from earmark_core.vocabulary import Vocabulary
+from earmark_search.browsing import describe_class
+from earmark_search.encoder_supply import EncoderSupply
+from earmark_search.evidence import read_evidence
+from earmark_search.hits import build_hit
+from earmark_search.indexing import News, index
+from earmark_search.ranking import MIN_BEST_SCORE, Clues, rank
+from earmark_search.schemas import IdsQuery, Query, Results, Understood, UnderstoodClass
+from earmark_search.tables import models
+from earmark_search.understanding import ClassMatch
+from earmark_search.words import query_words, stem_words
+
+
+class Search(Service):
+    name = "search"
+
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(resources)
+        self.encoder = EncoderSupply(resources.settings)
+        self._model = 0, Vocabulary(classes={}), False
+
+    def subscriptions(self) -> list[Subscription]:
+        return [
+            Subscription("search.index", (RecordingDescribed, RecordingRemoved, RunRecognized), self._index),
+            # On their own, so that a vote never queues behind an import.
+            Subscription("search.verdicts", (VerdictsSettled,), self._index),
+            Subscription("search.models", (ModelActivated,), self._note_models),
+        ]
+
+    def prepare_to_serve(self) -> None:
+        threading.Thread(target=self.encoder.keep_trying, args=[self.resources.stopping], daemon=True).start()
+
+    def vocabulary(self) -> Vocabulary:
+        return self._current_model()[0]
+
+    def search(self, query: Query) -> Results:
+        vocabulary = self.vocabulary()
+        clues = self._read_clues(query)
+        with self.database.read() as connection:
+            total, page = rank(connection, clues, query, vocabulary)
+            evidence = read_evidence(connection, [document.id for document in page])
+        understood = Understood(
+            classes=clues.classes,
+            words=list(clues.words_by_stem.values()),
+            encoder=self.encoder.state,
+            encoder_problem=self.encoder.problem,
+            acoustic=clues.acoustic is not None,
+        )
+        hits = [build_hit(document, evidence[document.id], vocabulary, clues) for document in page]
+        return Results(total=total, hits=hits, understood=understood)
+
+    def search_ids(self, query: IdsQuery) -> list[str]:
+        clues, vocabulary = self._read_clues(query), self.vocabulary()
+        with self.database.read() as connection:
+            _, page = rank(connection, clues, query, vocabulary)
+        return [document.id for document in page if clues.is_empty or document.score >= MIN_BEST_SCORE]
+
+    def _read_clues(self, query: Query) -> Clues:
+        vocabulary, reads_text = self._current_model()
+        text = query.q.strip()
+        classes, words = self._understand(text, query.class_id, vocabulary), query_words(text)
+        return Clues(
+            is_empty=not text and not classes,
+            classes=classes,
+            words_by_stem=dict(zip(stem_words(words), words, strict=True)),
+            acoustic=self._ask_recognizer(text) if text and reads_text else None,
+        )
+
+    def _understand(self, text: str, filter_id: str | None, vocabulary: Vocabulary) -> list[UnderstoodClass]:
+        ontology_ids = load_ontology().classes.keys()
+        if filter_id and filter_id not in ontology_ids and filter_id not in vocabulary.classes:
+            raise NotFoundError(f"There is no class with the id {filter_id}.")
+        class_id = text or filter_id
+        if not class_id:
+            return []
+        if class_id in ontology_ids or not text:
+            matches = [ClassMatch(class_id, 1.0, "name")]
+        else:
+            extra_names = {id_: scored.name for id_, scored in vocabulary.classes.items() if id_ not in ontology_ids}
+            matches = self.encoder.understand(text, vocabulary.classes, extra_names)
+        return [
+            UnderstoodClass(**vars(describe_class(match.class_id, vocabulary)), weight=match.weight, via=match.via)
+            for match in matches
+        ]
+
+    def _ask_recognizer(self, text: str) -> dict[str, AcousticMatch] | None:
+        try:
+            reply = self.resources.peers.ask("recognizer", "GET", "/acoustic-matches", params={"q": text})
+        except UnavailableError:
+            return None
+        return {match["recording_id"]: AcousticMatch(**match) for match in reply.json()}
+
+    def _current_model(self) -> tuple[Vocabulary, bool]:
+        """The newest model's vocabulary, and whether it reads text. It is parsed once an epoch."""
+        newer = models.select().where(models.c.epoch > self._model[0]).order_by(models.c.epoch.desc()).limit(1)
+        with self.database.read() as connection:
+            if row := connection.execute(newer).first():
+                self._model = row.epoch, Vocabulary.model_validate_json(row.vocabulary), row.reads_text
+        return self._model[1:]
+
+    def _index(self, messages: list[News]) -> None:
+        vocabulary = self.vocabulary()
+        with self.database.write(message.recording_id for message in messages) as connection:
+            index(connection, vocabulary, messages)
+
+    def _note_models(self, messages: list[ModelActivated]) -> None:
+        rows = [
+            {"epoch": each.epoch, "reads_text": each.reads_text, "vocabulary": each.vocabulary.model_dump_json()}
+            for each in messages
+        ]
+        with self.database.write() as connection:
+            insert_missing(connection, models, rows)
