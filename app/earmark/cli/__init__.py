@@ -1,0 +1,46 @@
+"""The `earmark` command."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from earmark.cli import analysing, collection, models, searching, serving
+from earmark.cli.options import AsJson, LibraryFolder, ServerUrl, Token, pass_on
+from earmark.cli.output import complain
+from earmark_core.errors import EarmarkError
+
+app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False, no_args_is_help=True)
+app.command()(serving.serve)
+app.command()(serving.token)
+app.command()(collection.add)
+app.command()(collection.remove)
+app.command()(searching.search)
+app.command()(searching.vote)
+app.command()(analysing.recognize)
+app.command()(analysing.embed)
+app.add_typer(models.app, name="models")
+
+
+@app.callback()
+def share_options(
+    library: LibraryFolder = None, server: ServerUrl = None, token: Token = None, as_json: AsJson = False
+) -> None:
+    """Find, recognise and validate sounds. These options may also follow the command."""
+    pass_on(library, server, token, as_json)
+
+
+def main() -> None:
+    # Each worker has a core to itself, so threads inside the linear algebra would only spin.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    logging.basicConfig(format="%(message)s")
+    try:
+        app(prog_name="earmark")
+    except EarmarkError as error:
+        complain(str(error))
+        sys.exit(1)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+        sys.exit(1)

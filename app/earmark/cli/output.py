@@ -1,0 +1,60 @@
+"""Printing. Results go to standard output, and everything else to standard error."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+# Titles and file names come from strangers, and must not be able to steer the terminal.
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    return CONTROL_CHARACTERS.sub(" ", text)
+
+
+def complain(message: str) -> None:
+    print(plain(message), file=sys.stderr)
+
+
+def print_json(line: str) -> None:
+    """JSON is UTF-8, whatever the terminal's encoding."""
+    sys.stdout.buffer.write(line.encode() + b"\n")
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(*(Column(heading, overflow="fold") for heading in headings), box=box.SIMPLE_HEAD, show_edge=False)
+    for row in rows:
+        table.add_row(*(Text(plain(cell)) for cell in row))
+    # Piped output is not wrapped, so that paths stay whole.
+    Console(width=None if sys.stdout.isatty() else 10_000).print(table)
+
+
+def clock(time_s: float) -> str:
+    minutes, tenths = divmod(round(time_s * 10), 600)
+    seconds = f"{tenths / 10:04.1f}"
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds}" if minutes >= 60 else f"{minutes}:{seconds}"
+
+
+def count_of(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int | None], None]]:
+    """Gives a function that takes the count done and the total. The bar shows only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task(description, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)

@@ -1,0 +1,93 @@
+"""Commands that find sounds, and say whether they were right."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from earmark.cli.options import AsJson, LibraryFolder, ServerUrl, Token, reach
+from earmark.cli.output import clock, complain, count_of, plain, print_json, print_table
+
+if TYPE_CHECKING:
+    from earmark_search.schemas import Results
+
+
+def search(
+    text: Annotated[list[str], typer.Argument(help='What to listen for, such as "dog barking".')],
+    limit: Annotated[int, typer.Option(min=1, help="The most hits to print.")] = 20,
+    offset: Annotated[int, typer.Option(min=0, help="Hits to skip.")] = 0,
+    class_id: Annotated[str | None, typer.Option("--class", help="Only with this class, by id.")] = None,
+    min_duration_s: Annotated[float | None, typer.Option("--min-seconds", help="Only this long or more.")] = None,
+    max_duration_s: Annotated[float | None, typer.Option("--max-seconds", help="Only this long or less.")] = None,
+    folder: Annotated[Path | None, typer.Option(help="Only in this folder or below it.")] = None,
+    origin: Annotated[Literal["folder", "upload"] | None, typer.Option(help="Only from this source.")] = None,
+    licence: Annotated[str | None, typer.Option(help='Only with this licence, such as "CC0".')] = None,
+    library: LibraryFolder = None,
+    server: ServerUrl = None,
+    token: Token = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find sounds by describing them: best first, one hit a recording, at its best moment."""
+    with reach(library, server, token, read_only=True) as opened:
+        results = opened.search(
+            " ".join(text),
+            limit=limit,
+            offset=offset,
+            class_id=class_id,
+            min_duration_s=min_duration_s,
+            max_duration_s=max_duration_s,
+            folder=os.path.abspath(folder) if folder else None,  # noqa: PTH100
+            origin=origin,
+            licence=licence,
+        )
+    if results.understood.encoder != "ready":
+        reason = results.understood.encoder_problem or ""
+        complain(f"The text encoder is not downloaded yet, so only words and class names match. {reason}")
+    if as_json:
+        for hit in results.hits:
+            print_json(hit.model_dump_json())
+    else:
+        _print_results(results)
+
+
+def _print_results(results: Results) -> None:
+    if sounds := results.understood.classes:
+        notes = {
+            sound.id: " (uncertain)" if sound.uncertain else "" if sound.scored else " (no scores)" for sound in sounds
+        }
+        print("Listening for: " + "; ".join(plain(sound.name) + notes[sound.id] for sound in sounds))
+    if not results.hits:
+        print("Nothing matches.")
+        return
+    rows = (
+        (
+            f"{hit.score:.2f}",
+            f"{clock(hit.start_s)} to {clock(hit.end_s)}",
+            (hit.class_name or "") if hit.occurrences else "",
+            {"present": "confirmed", "absent": "rejected", None: "" if hit.likely else "less likely"}[hit.verdict],
+            hit.source,
+        )
+        for hit in results.hits
+    )
+    print_table(("Score", "Moment", "Sound", "", "Source"), rows)
+    print(f"{len(results.hits):,} of {count_of(results.total, 'recording')}.")
+
+
+def vote(
+    recording_id: str,
+    start_s: float,
+    end_s: float,
+    class_id: str,
+    answer: Literal["predominant", "present", "unsure", "absent"],
+    library: LibraryFolder = None,
+    server: ServerUrl = None,
+    token: Token = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say whether a class is heard in a stretch. The first four values are those of a search hit."""
+    with reach(library, server, token) as opened:
+        cast = opened.vote(recording_id, start_s, end_s, class_id, answer)
+    print_json(cast.model_dump_json() if as_json else "Your vote is stored.")

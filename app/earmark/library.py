@@ -1,0 +1,162 @@
+"""What can be done with a library, whether it is on this machine or behind a server."""
+
+from __future__ import annotations
+
+import os
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from earmark_core.errors import InvalidError, NotFoundError, explain_invalid
+
+if TYPE_CHECKING:
+    from earmark_annotation.schemas import Answer, NewToken, NewVote, Vote
+    from earmark_core.messages import Origin
+    from earmark_crawler.schemas import Job, JobItem, Recording
+    from earmark_recognizer.schemas import Embedding, ModelList, Recognition
+    from earmark_search.schemas import Query, Results
+
+Checked = TypeVar("Checked", bound=BaseModel)
+PathLike = str | os.PathLike[str]
+
+FIRST_POLL_S = 0.02
+LONGEST_POLL_S = 0.25
+JOB_APPEARS_WITHIN_S = 30.0
+ITEMS_PER_PAGE = 1000
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Stands in a list of results for a file that couldn't be read."""
+
+    source: str
+    reason: str
+
+
+class Library(ABC):
+    """Use it in a `with` block. Anything refused raises `EarmarkError`, whose message says why."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def add(self, *paths: PathLike, on_progress: Callable[[Job], None] | None = None) -> Job:
+        """Add files and folders, and return when all is searchable. `problems` names the files that failed."""
+        return self.wait_for(self.start_adding([Path(path) for path in paths]).id, on_progress)
+
+    def wait_for(self, job_id: str, on_progress: Callable[[Job], None] | None = None) -> Job:
+        wait_s, patience_s = FIRST_POLL_S, JOB_APPEARS_WITHIN_S
+        while True:
+            try:
+                job = self.job(job_id)
+            except NotFoundError:
+                # The job of a model switch is made by another service, a moment later.
+                if (patience_s := patience_s - LONGEST_POLL_S) < 0:
+                    raise
+                time.sleep(LONGEST_POLL_S)
+                continue
+            if on_progress:
+                on_progress(job)
+            if job.is_over:
+                return job
+            time.sleep(wait_s)
+            wait_s = min(wait_s * 1.2, LONGEST_POLL_S)
+
+    def problems(self, job_id: str) -> list[JobItem]:
+        """The job's failures, and its files that were added with a warning."""
+        found: list[JobItem] = []
+        while page := self._problems_page(job_id, len(found)):
+            found += page
+        return found
+
+    def search(
+        self,
+        text: str = "",
+        *,
+        limit: int = 20,
+        offset: int = 0,
+        class_id: str | None = None,
+        min_duration_s: float | None = None,
+        max_duration_s: float | None = None,
+        folder: str | None = None,
+        origin: Origin | None = None,
+        licence: str | None = None,
+    ) -> Results:
+        """Best first, one hit a recording. With no text, the newest first."""
+        from earmark_search.schemas import Query
+
+        lengths = {"min_duration_s": min_duration_s, "max_duration_s": max_duration_s}
+        filters = {"class_id": class_id, "folder": folder, "origin": origin, "licence": licence}
+        return self._search(checked(Query, q=text, limit=limit, offset=offset, **lengths, **filters))
+
+    def vote(self, recording_id: str, start_s: float, end_s: float, class_id: str, answer: Answer) -> Vote:
+        """Say whether a class is heard in a stretch. A later vote replaces this one."""
+        from earmark_annotation.schemas import NewVote
+
+        stretch = {"recording_id": recording_id, "start_s": start_s, "end_s": end_s}
+        return self._vote(checked(NewVote, **stretch, class_id=class_id, answer=answer))
+
+    def issue_token(self, role: str, name: str = "") -> str:
+        from earmark_annotation.schemas import NewToken
+
+        return self._issue_token(checked(NewToken, role=role, name=name))
+
+    @abstractmethod
+    def start_adding(self, paths: Sequence[Path]) -> Job: ...
+
+    @abstractmethod
+    def job(self, job_id: str) -> Job: ...
+
+    @abstractmethod
+    def recording(self, recording_id: str) -> Recording: ...
+
+    @abstractmethod
+    def remove(self, recording_id: str) -> None:
+        """Take a recording out of every index. A file in a folder is left alone."""
+
+    @abstractmethod
+    def recognize(self, files: Iterable[PathLike], top: int = 5) -> Iterator[Recognition | Failure]:
+        """One result a file, in order. Stores nothing."""
+
+    @abstractmethod
+    def embed(self, files: Iterable[PathLike]) -> Iterator[Embedding | Failure]:
+        """One result a file, in order. Stores nothing."""
+
+    @abstractmethod
+    def models(self) -> ModelList: ...
+
+    @abstractmethod
+    def fetch_model(self, name: str) -> ModelList: ...
+
+    @abstractmethod
+    def use_model(self, choice: str | Path) -> ModelList:
+        """Switch to a named model or a model folder. Its `job_id`, if any, is analysing the library again."""
+
+    @abstractmethod
+    def _problems_page(self, job_id: str, offset: int) -> list[JobItem]: ...
+
+    @abstractmethod
+    def _search(self, query: Query) -> Results: ...
+
+    @abstractmethod
+    def _vote(self, vote: NewVote) -> Vote: ...
+
+    @abstractmethod
+    def _issue_token(self, new: NewToken) -> str: ...
+
+
+def checked(kind: type[Checked], **fields: object) -> Checked:
+    try:
+        return kind.model_validate(fields)
+    except ValidationError as error:
+        raise InvalidError(explain_invalid(error.errors())) from error

@@ -1,0 +1,77 @@
+"""`earmark serve`: the web app, the REST API and every worker in one process."""
+
+import os
+import signal
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI
+
+from earmark.assembly import SERVICE_NAMES, Services, open_folder, working_in_place
+from earmark.locking import LibraryLock
+from earmark.web_app import mount_web_app
+from earmark_core.errors import ConflictError, EarmarkError
+from earmark_core.settings import Settings
+from earmark_crawler.jobs import add_paths
+
+SIGN_IN_LIFETIME_S = 30 * 86400
+# Browsers keep audio connections open for as long as they are paused.
+GRACE_S = 3
+
+
+def serve(settings: Settings, host: str, port: int, paths: Sequence[Path], on_ready: Callable[[str], None]) -> None:
+    """Runs until interrupted. `on_ready` gets the owner's sign-in link."""
+    lock = LibraryLock(settings.library)
+    if other_url := lock.acquire_or_find_server():
+        raise ConflictError(f"This library is already being served at {other_url}.")
+    with ExitStack() as running:
+        running.callback(lock.release)
+        listener = running.enter_context(listen(host, port))
+        services = running.enter_context(open_folder(settings))
+        app = build_application(services, SERVICE_NAMES)
+        mount_web_app(app)
+        running.enter_context(working_in_place(services))
+        if paths:
+            add_paths(services.resources, paths)
+        url = _url_of(listener)
+        lock.announce_server(url)
+        on_ready(f"{url}/api/v1/signin?token={services.resources.signer.sign_owner(SIGN_IN_LIFETIME_S)}")
+        run_until_interrupted(app, listener)
+
+
+def build_application(services: Services, names: Sequence[str]) -> FastAPI:
+    app = services.application(names)
+    for service in app.state.services.values():
+        service.prepare_to_serve()
+    return app
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
+        )
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise EarmarkError(f"Can't listen on {host}, port {port}: {reason}. Choose another with --port.") from error
+    # Connections inherit this. Without it a reply's body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def run_until_interrupted(app: FastAPI, listener: socket.socket) -> None:
+    # Uvicorn raises the signal again once it has stopped; this lets the workers stop in order on either one.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # There is no access log, since a sign-in link holds a token.
+    config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=GRACE_S, lifespan="off")
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def _url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,0 +1,27 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.server import Server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+for name in [name for name in os.environ if name.startswith("EARMARK_")]:
+    del os.environ[name]
+os.environ["EARMARK_DOWNLOAD_TEXT_ENCODER"] = "false"
+
+
+@pytest.fixture(scope="session")
+def start_server(tmp_path_factory):
+    """Starts a real `earmark serve`, on a new library unless given one. Keywords become settings."""
+    servers = []
+
+    def start(library=None, **settings):
+        servers.append(Server(library or tmp_path_factory.mktemp("library"), **settings))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
