@@ -1,0 +1,61 @@
+"""Train the built-in network on folders of audio, and export it as a model folder."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from earmark_core.errors import EarmarkError
+from earmark_recognizer.training.calibration import calibrate
+from earmark_recognizer.training.corpus import load_corpus
+from earmark_recognizer.training.examples import ExampleMaker
+from earmark_recognizer.training.export import export_model
+from earmark_recognizer.training.loop import load_network, train
+from earmark_recognizer.training.teacher import Teacher
+
+TYPICAL_EXAMPLES = 256
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m earmark_recognizer.training", description=__doc__)
+    parser.add_argument("folders", type=Path, nargs="+", help="folders of audio, each with an optional labels.csv")
+    parser.add_argument("--teacher", type=Path, required=True, help="YAMNet's .tflite file")
+    parser.add_argument("--work", type=Path, required=True, help="where to keep decoded audio and the checkpoint")
+    parser.add_argument("--out", type=Path, required=True, help="the model folder to write")
+    parser.add_argument("--name", default="retrained", help="the model's name")
+    parser.add_argument("--minutes", type=float, default=120, help="how long to train; 0 exports the checkpoint")
+    parser.add_argument("--batch-size", type=int, default=96)
+    parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
+    parser.add_argument("--calibration-examples", type=int, default=8000)
+    return parser.parse_args()
+
+
+def retrain(arguments: argparse.Namespace) -> None:
+    checkpoint = arguments.work / "checkpoint.pt"
+    for path in (arguments.teacher, *arguments.folders, *([] if arguments.minutes > 0 else [checkpoint])):
+        if not path.exists():
+            raise EarmarkError(f"{path} doesn't exist.")
+    torch.set_flush_denormal(True)
+    teacher = Teacher(arguments.teacher)
+    corpus = load_corpus(arguments.folders, teacher, arguments.work / "cache")
+    if not (corpus.training and corpus.validation):
+        raise EarmarkError("There are too few differently named recordings to hold some out for calibration.")
+    print(f"{len(corpus.training)} clips to learn from, and {len(corpus.validation)} held out", flush=True)
+    if arguments.minutes > 0:
+        train(corpus, teacher, checkpoint, arguments.minutes, arguments.batch_size, torch.device(arguments.device))
+    network = load_network(checkpoint)
+    calibration = calibrate(network, corpus, teacher, arguments.calibration_examples)
+    maker = ExampleMaker(corpus.training, teacher, seed=2)
+    typical = np.concatenate([maker.make().decibels for _ in range(TYPICAL_EXAMPLES)], dtype=np.float32)[:, None]
+    export_model(network, calibration, typical, corpus.sets, arguments.name, arguments.out)
+    known = sum(not sound.uncertain for sound in calibration.classes)
+    print(f"Wrote {arguments.out}, which knows {known} of {len(calibration.classes)} classes")
+
+
+if __name__ == "__main__":
+    try:
+        retrain(parse_arguments())
+    except EarmarkError as error:
+        sys.exit(str(error))

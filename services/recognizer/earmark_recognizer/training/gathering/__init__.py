@@ -1,0 +1,1 @@
+"""Gathers the audio that the shipped model learns from into training folders."""
