@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+import earmark
+from tests import sounds
 from tests.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -25,3 +27,15 @@ def start_server(tmp_path_factory):
     yield start
     for server in servers:
         server.stop()
+
+
+@pytest.fixture
+def library(tmp_path):
+    """A new library, worked on by the test's own process."""
+    with earmark.open_library(tmp_path / "library") as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def spoken():
+    return sounds.speech()

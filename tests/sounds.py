@@ -55,3 +55,8 @@ def encode(path, samples, *options, rate_hz=RATE_HZ):
     command = ["ffmpeg", "-v", "error", "-y", "-f", "f32le", "-ar", str(rate_hz), "-i", "-", *options, str(path)]
     subprocess.run(command, input=np.asarray(samples, np.float32).tobytes(), check=True)
     return Path(path)
+
+
+def chunk(name, content):
+    """A RIFF chunk, with its pad byte."""
+    return name + len(content).to_bytes(4, "little") + content + bytes(len(content) % 2)

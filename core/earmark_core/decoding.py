@@ -102,7 +102,11 @@ class AudioFile:
         # With no protocol allowed, a playlist can't make FFmpeg open other files or addresses.
         options = {"protocol_whitelist": "none"}
         self._file.seek(0)
-        if self._file.read(4) in (b"RIFF", b"RF64"):
+        header = self._file.read(8)
+        # FFmpeg hides a WAV file's missing end. Programs that stream one declare 2 GB or more, which means "unknown".
+        if header[:4] == b"RIFF" and 1.02 * self._size_bytes + 64 < int.from_bytes(header[4:], "little") < 0x7FF0_0000:
+            self._warn(TRUNCATED)
+        if header[:4] in (b"RIFF", b"RF64"):
             # Otherwise FFmpeg searches half a megabyte of PCM for hidden codecs, which costs more than analysing it.
             options["max_probe_packets"] = "1"
         self._file.seek(0)

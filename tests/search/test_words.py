@@ -11,7 +11,6 @@ def query_stems(text):
     return stem_words(query_words(text))
 
 
-
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from earmark_core.batches import in_batches
 from earmark_core.bus.outbox import publish
-from earmark_core.database import Row, chunked, insert
+from earmark_core.database import Row, chunked, delete_by_key, insert
 from earmark_core.errors import ConflictError, NotFoundError
 from earmark_core.ids import new_id
 from earmark_core.messages import ItemsQueued, PathsNamed
@@ -24,6 +24,7 @@ from earmark_crawler.tables import items, jobs
 MAX_BATCH_FILES = 48
 MAX_BATCH_BYTES = 16 * 2**20
 MAX_UPLOAD_NAME_LENGTH = 200
+RETRYABLE_STATES = (ItemState.FAILED, ItemState.CANCELLED)
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,9 @@ class NewItem:
     id: str = field(default_factory=new_id)
 
 
-def create_job(connection: sa.Connection, title: str, *, scanning: bool = False, job_id: str | None = None) -> str:
+def create_job(connection: sa.Connection, title: str, *, roots: Sequence[str] = (), job_id: str | None = None) -> str:
     job_id = job_id or new_id()
-    row = {"id": job_id, "title": title, "created_at": time.time(), "scanning": scanning}
+    row = {"id": job_id, "title": title, "created_at": time.time(), "roots": list(roots), "scanning": bool(roots)}
     insert(connection, jobs, [row | {"cancelled": False, "unchanged": 0}])
     return job_id
 
@@ -56,7 +57,7 @@ def add_paths(resources: Resources, paths: Iterable[Path]) -> Job:
     """Start a job that reads files and folders where they lie."""
     file_uris = [uris.file_uri(path) for path in paths]
     with resources.database.write() as connection:
-        job_id = create_job(connection, _title([uris.source_of(uri) for uri in file_uris]), scanning=True)
+        job_id = create_job(connection, _title([uris.source_of(uri) for uri in file_uris]), roots=file_uris)
         publish(connection, [PathsNamed(job_id=job_id, uris=file_uris)])
         return show_job(connection, job_id)
 
@@ -145,14 +146,23 @@ def cancel_job(resources: Resources, job_id: str) -> Job:
 def retry_items(resources: Resources, job_id: str, item_ids: Collection[str] | None = None) -> Job:
     """Try the given failed or cancelled items again, or all of them."""
     with resources.database.write([job_id]) as connection:
-        retry = items.update().where(
-            items.c.job_id == job_id, items.c.state.in_([ItemState.FAILED, ItemState.CANCELLED])
-        )
+        show_job(connection, job_id)
+        job = connection.execute(jobs.select().where(jobs.c.id == job_id)).one()
+        retry = items.update().where(items.c.job_id == job_id, items.c.state.in_(RETRYABLE_STATES))
         if item_ids is not None:
             retry = retry.where(items.c.id.in_(item_ids))
-        retried = connection.scalars(retry.values(state=ItemState.QUEUED, reason=None).returning(items.c.id)).all()
-        connection.execute(jobs.update().where(jobs.c.id == job_id).values(cancelled=False))
-        publish(connection, (ItemsQueued(job_id=job_id, item_ids=batch) for batch in chunked(retried, MAX_BATCH_FILES)))
+        requeue = retry.values(state=ItemState.QUEUED, reason=None).returning(items.c.id, items.c.uri)
+        retried = connection.execute(requeue).all()
+        folder_ids = {item.id for item in retried if uris.is_folder(item.uri)}
+        delete_by_key(connection, items, [(item_id,) for item_id in folder_ids])
+        batches = chunked((item.id for item in retried if item.id not in folder_ids), MAX_BATCH_FILES)
+        publish(connection, (ItemsQueued(job_id=job_id, item_ids=batch) for batch in batches))
+        # A folder that was missing, or a scan that was cut short, has files that never became items.
+        if job.roots and (folder_ids or (job.cancelled and item_ids is None)):
+            connection.execute(jobs.update().where(jobs.c.id == job_id).values(scanning=True, cancelled=False))
+            publish(connection, [PathsNamed(job_id=job_id, uris=job.roots)])
+        elif item_ids is None:
+            connection.execute(jobs.update().where(jobs.c.id == job_id).values(cancelled=False))
         return show_job(connection, job_id)
 
 

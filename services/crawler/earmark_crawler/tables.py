@@ -63,6 +63,8 @@ class Job(SQLModel, table=True):
 
     id: str = Field(primary_key=True)
     title: str
+    # The `file:` URIs to scan, if that is where the items come from.
+    roots: list[str] = Field(sa_type=sa.JSON)
     created_at: float
     scanning: bool
     cancelled: bool

@@ -60,3 +60,7 @@ def upload_key(uri: str) -> str:
 def is_present(uri: str) -> bool:
     """Unlike `Path.is_file`, this takes a forbidden folder or a dead mount for a missing file."""
     return not is_file(uri) or os.path.isfile(path_of(uri))  # noqa: PTH113
+
+
+def is_folder(uri: str) -> bool:
+    return is_file(uri) and os.path.isdir(path_of(uri))  # noqa: PTH112

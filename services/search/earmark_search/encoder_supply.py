@@ -55,6 +55,11 @@ class EncoderSupply:
         self.download()
         while self._may_download and not encoder_is_in(self._folder) and not stopping.wait(RETRY_AFTER_S):
             self.download()
+        if not stopping.is_set():
+            # A download may be abandoned at exit, but ONNX Runtime aborts the process if its thread is.
+            threading.Thread(target=self._warm_up, daemon=False).start()
+
+    def _warm_up(self) -> None:
         with suppress(UnavailableError):
             self._interpreter().warm_up()
 

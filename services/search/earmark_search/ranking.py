@@ -115,7 +115,7 @@ def _word_shares(connection: sa.Connection, query_stems: Sequence[str]) -> dict[
         return {}
     total = connection.execute(sa.select(sa.func.count()).select_from(documents)).scalar_one()
     counting = sa.select(words.c.stem, sa.func.count()).where(words.c.stem.in_(query_stems)).group_by(words.c.stem)
-    counts = dict(connection.execute(counting).tuples().all())
+    counts = dict(connection.execute(counting).all())
     rarities = {stem: math.log(2 + total / (counts.get(stem, 0) + 0.5)) for stem in query_stems}
     return {stem: rarities[stem] / sum(rarities.values()) for stem in counts}
 

@@ -1,0 +1,23 @@
+import numpy as np
+
+from earmark_core.ontology import load_ontology
+from earmark_core.vocabulary import ScoredClass, Vocabulary
+
+IDS = {node.name: node.id for node in load_ontology().classes.values()}
+NAMES = ("Animal", "Dog", "Bark", "Whale vocalization", "Human voice", "Sounds of things")
+VOCABULARY = Vocabulary(
+    classes={IDS[name]: ScoredClass(name=name, threshold=0.5, uncertain=name.startswith("Whale")) for name in NAMES}
+)
+
+
+def test_the_headline_is_the_most_specific_class_that_the_model_knows():
+    labels = VOCABULARY.labels(dict.fromkeys(VOCABULARY.classes, 0.9))
+    assert {label.name for label in labels} == {"Animal", "Dog", "Bark", "Whale vocalization"}
+    assert (labels[0].name, labels[-1].name) == ("Bark", "Animal")
+    assert [label.name for label in labels if label.headline] == ["Bark"]
+
+
+def test_the_timeline_names_a_broad_class_only_where_nothing_narrower_is_heard():
+    dog, bark = np.array([0.9, 0.9, 0, 0, 0, 0.8], np.float32), np.array([0.9, 0.9, 0, 0, 0, 0.1], np.float32)
+    events = VOCABULARY.events({IDS["Animal"]: dog, IDS["Dog"]: dog, IDS["Bark"]: bark}, duration_s=8)
+    assert [(event.name, event.start_s, event.end_s) for event in events] == [("Bark", 0, 3.45), ("Dog", 5.75, 8)]

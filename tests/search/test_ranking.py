@@ -1,0 +1,187 @@
+"""The index and its ranking, fed with the messages that other services would send."""
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from earmark_core.ids import new_id
+from earmark_core.messages import (
+    ModelActivated,
+    RecordingDescribed,
+    RecordingRemoved,
+    RunRecognized,
+    Verdict,
+    VerdictsSettled,
+)
+from earmark_core.ontology import load_ontology
+from earmark_core.predictions import RunScores
+from earmark_core.vocabulary import ScoredClass, Vocabulary
+from earmark_search.browsing import count_facets
+from earmark_search.schemas import Query
+from earmark_search.service import Search
+
+IDS = {node.name: node.id for node in load_ontology().classes.values()}
+CLASSES = {id_: ScoredClass(name=name, threshold=0.4, uncertain=False) for name, id_ in IDS.items()}
+
+
+class Index:
+    def __init__(self, service):
+        self.service = service
+        model = {"epoch": 1, "model_id": "m", "name": "m", "activated_at": 0, "reads_text": False}
+        self.send(ModelActivated(**model, vocabulary=Vocabulary(classes=CLASSES)))
+
+    def send(self, *messages):
+        for message in messages:
+            [subscription] = [each for each in self.service.subscriptions() if type(message) in each.message_types]
+            subscription.handle([message])
+
+    def add(self, id_, sound="Silence", scores=(0.9,), **fields):
+        self.send(described(id_, duration_s=1.15 * (len(scores) + 1), **fields), recognized(id_, sound, scores))
+
+    def hits(self, text="", **query):
+        return self.service.search(Query(q=text, **query)).hits
+
+    def ids(self, text="", **query):
+        return [hit.id for hit in self.hits(text, **query)]
+
+
+def described(id_, title="take", **fields):
+    empty = {"description": "", "tags": [], "creator": "", "licence": "", "folders": [], "subfolders": []}
+    plain = {"revision": 1, "origin": "folder", "duration_s": 2.3, "added_at": 0, "offline": False, "file_names": []}
+    return RecordingDescribed(**empty | plain | fields, recording_id=id_, title=title, source=f"/{id_}.wav")
+
+
+def recognized(id_, sound, scores, epoch=1):
+    class_ids = [IDS[sound], *load_ontology().implied_by(IDS[sound])]
+    matrix = np.repeat(np.array(scores, np.float32)[:, np.newaxis], len(class_ids), axis=1)
+    return RunRecognized(recording_id=id_, run_index=0, epoch=epoch, scores=RunScores.keep(matrix, class_ids))
+
+
+def settled(id_, sound, present, revision=1, start_s=0, end_s=2.3):
+    verdicts = [] if present is None else [Verdict(start_s=start_s, end_s=end_s, present=present)]
+    return VerdictsSettled(recording_id=id_, class_id=IDS[sound], revision=revision, verdicts=verdicts)
+
+
+@pytest.fixture
+def index(library):
+    return Index(library.services.get(Search))
+
+
+def test_sound_and_words_make_one_ranking(index):
+    index.add("clear", "Bark", [0.95])
+    index.add("faint", "Bark", [0.15])
+    index.add("both", "Bark", [0.95], title="DogBarking_02")
+    index.add("named", title="dog barking")
+    index.add("cat", "Meow")
+    hits = index.hits("dog barking")
+    assert [(hit.id, hit.likely) for hit in hits] == [
+        ("both", True),
+        ("clear", True),
+        ("named", True),
+        ("faint", False),
+    ]
+    assert {hit.class_name for hit in hits} == {"Bark"}
+
+
+def test_the_ontology_widens_a_query(index):
+    index.add("bark", "Bark")
+    index.add("meow", "Meow", [0.8])
+    index.add("named", title="dog")
+    index.add("steam", "Hiss")
+    assert index.ids("puppy") == ["bark", "named"]
+    assert index.ids("animal") == ["bark", "meow"]
+    assert index.ids("cat") == ["meow"]
+
+
+@pytest.mark.parametrize("text", ["xqzvw", "thunder", "the 7 of xqzvw", "%", "'; DROP TABLE search_word; --", "bark"])
+def test_nothing_matches_when_nothing_does(index, text):
+    index.add("faint", "Bark", [0.05], title="take 7")
+    index.add("other", title="take 8")
+    assert index.hits(text) == []
+
+
+def test_a_hit_is_at_its_best_moment_and_lists_the_others(index):
+    index.add("yard", "Bark", [0.6, 0, 0, 0, 0.9, 0.7, 0, 0, 0.5])
+    [hit] = index.hits("bark")
+    assert (hit.start_s, hit.end_s) == (4.6, 8.05)
+    assert [(at.start_s, at.end_s) for at in hit.occurrences] == [(0, 2.3), (4.6, 8.05), (9.2, 11.5)]
+
+
+def test_a_long_event_is_offered_around_its_peak(index):
+    index.add("storm", "Rain", [0.6] * 50 + [0.9] + [0.6] * 40)
+    [hit] = index.hits("rain")
+    assert (hit.start_s, hit.end_s, len(hit.occurrences)) == (54.05, 63.25, 1)
+
+
+def test_answers_move_a_hit_and_can_be_changed(index):
+    for id_, score in {"a": 0.99, "b": 0.6, "c": 0.2}.items():
+        index.add(id_, "Bark", [score])
+    index.send(settled("a", "Bark", False), settled("c", "Bark", True))
+    assert [(hit.id, hit.verdict) for hit in index.hits("dog barking")] == [
+        ("c", "present"),
+        ("b", None),
+        ("a", "absent"),
+    ]
+    index.send(settled("a", "Bark", None, revision=2), settled("c", "Bark", None, revision=2))
+    assert index.ids("dog barking") == ["a", "b", "c"]
+
+
+def test_rejecting_one_moment_offers_the_next(index):
+    index.add("yard", "Bark", [0.9, 0, 0, 0, 0.8])
+    index.send(settled("yard", "Bark", False))
+    [hit] = index.hits("bark")
+    assert (hit.start_s, hit.verdict, [at.verdict for at in hit.occurrences]) == (4.6, None, ["absent", None])
+
+
+def test_presence_climbs_and_absence_descends(index):
+    index.add("missed")
+    index.add("wrong", "Bark")
+    index.add("right", "Bark", [0.5])
+    index.send(settled("missed", "Bark", True), settled("wrong", "Dog", False))
+    assert index.ids("bark") == index.ids("dog") == ["missed", "right", "wrong"]
+    assert index.ids("animal") == ["missed", "wrong", "right"]
+    assert index.ids(class_id=IDS["Bark"]) == ["missed", "right"]
+
+
+def test_filters_and_pages(index):
+    index.add("a", "Bark", [0.9], folders=["/field/100%"], licence="CC0")
+    index.add("b", "Bark", [0.8] * 9, folders=["/field/100%/night"])
+    index.add("c", "Bark", [0.7], folders=["/field/100 more"], origin="upload")
+    assert index.ids("bark", folder="/field/100%/") == ["a", "b"]
+    assert index.ids("bark", folder="/field/100") == []
+    assert index.ids("bark", licence="cc0") == ["a"]
+    assert index.ids("bark", origin="upload") == ["c"]
+    assert index.ids("bark", min_duration_s=5) == ["b"]
+    assert index.ids("bark", max_duration_s=5) == ["a", "c"]
+    assert index.ids("take", class_id=IDS["Meow"]) == []
+    pages = [index.service.search(Query(q="bark", limit=2, offset=offset)) for offset in (0, 2, 4)]
+    assert [(page.total, [hit.id for hit in page.hits]) for page in pages] == [(3, ["a", "b"]), (3, ["c"]), (3, [])]
+    with index.service.database.read() as connection:
+        facets = count_facets(connection, index.service.vocabulary())
+    assert (facets.classes[0].name, facets.classes[0].count, facets.licences[0].value) == ("Bark", 3, "CC0")
+
+
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.permutations([*range(6)] * 2), st.none() | st.integers(0, 12))
+def test_messages_may_come_twice_and_in_any_order(index, order, removal_position):
+    id_ = new_id()
+    history = [
+        described(id_, "old"),
+        described(id_, "new", revision=2),
+        recognized(id_, "Meow", [0.9]),
+        recognized(id_, "Bark", [0.9], epoch=2),
+        settled(id_, "Bark", False),
+        settled(id_, "Bark", True, revision=2),
+    ]
+    messages = [history[position] for position in order]
+    if removal_position is not None:
+        messages.insert(removal_position, RecordingRemoved(recording_id=id_))
+    index.send(*messages)
+    found = {
+        text: [hit.verdict for hit in index.hits(text) if hit.id == id_] for text in ("old", "new", "meow", "bark")
+    }
+    if removal_position is None:
+        assert found == {"old": [], "new": [None], "meow": [], "bark": ["present"]}
+    else:
+        assert not any(found.values())
