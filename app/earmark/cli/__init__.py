@@ -1,5 +1,6 @@
 """The `earmark` command."""
 
+import gc
 import logging
 import os
 import sys
@@ -35,6 +36,8 @@ def main() -> None:
     # Each worker has a core to itself, so threads inside the linear algebra would only spin.
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(name, "1")
+    # By default the collector sweeps the heap again and again while libraries load, and finds nothing.
+    gc.set_threshold(100_000, 20, 20)
     logging.basicConfig(format="%(message)s")
     try:
         app(prog_name="earmark")
@@ -44,3 +47,5 @@ def main() -> None:
     except OSError as error:
         complain(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
         sys.exit(1)
+    finally:
+        gc.freeze()  # Spares a last sweep of a heap that is about to go.
