@@ -64,7 +64,7 @@ export function JobItems({ job, onRetry, children }: Props) {
           value={show}
           onChange={(next) => setView({ show: next, page: 1 })}
         />
-        {count === 0 && <span className="grow muted small">None</span>}
+        {count === 0 && <span className="grow muted small">No problems</span>}
         {children}
       </div>
       <ErrorNotice error={items.error} />

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "./client";
+import { refresh } from "./queryClient";
 import { useHasRole } from "./session";
 import type { Job } from "./types";
 
@@ -11,7 +12,13 @@ export const isActive = (job: Job) => job.state === "scanning" || job.state === 
 export function useJobs() {
   return useQuery({
     queryKey: ["jobs"],
-    queryFn: () => unwrap(api.GET("/api/v1/jobs")),
+    async queryFn({ client, queryKey }) {
+      const jobs = await unwrap(api.GET("/api/v1/jobs"));
+      const before = client.getQueryData<Job[]>(queryKey);
+      // A short job can start and end between two polls of the library.
+      if (before && JSON.stringify(before) !== JSON.stringify(jobs)) void refresh("library");
+      return jobs;
+    },
     enabled: useHasRole("curator"),
     refetchInterval: ({ state }) =>
       state.data !== undefined && (state.data.some(isActive) ? BUSY_POLL_MS : IDLE_POLL_MS),
@@ -20,11 +27,10 @@ export function useJobs() {
 }
 
 export function useLibrary() {
-  const hasActiveJob = useJobs().data?.some(isActive);
   return useQuery({
     queryKey: ["library"],
     queryFn: () => unwrap(api.GET("/api/v1/library")),
-    refetchInterval: ({ state }) => (hasActiveJob || state.data?.analysing ? BUSY_POLL_MS : IDLE_POLL_MS),
+    refetchInterval: ({ state }) => (state.data?.analysing ? BUSY_POLL_MS : IDLE_POLL_MS),
     staleTime: BUSY_POLL_MS,
   });
 }

@@ -116,7 +116,7 @@ export interface paths {
         put?: never;
         /**
          * Upload Files
-         * @description Add audio or video files, at most 1,000 a request. The library keeps them.
+         * @description Add audio or video files, at most 1,000 a request, to a new job or a given one. The library keeps them.
          */
         post: operations["upload_files"];
         delete?: never;
@@ -290,7 +290,7 @@ export interface paths {
         };
         /**
          * Get Audio
-         * @description The recording as 16-bit WAV, whole or as one range of bytes.
+         * @description The recording, or a stretch of it, as 16-bit WAV, whole or as one range of bytes.
          */
         get: operations["get_audio"];
         put?: never;
@@ -335,6 +335,26 @@ export interface paths {
          * @description One vector for a file. Stores nothing.
          */
         post: operations["embed"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/embed/segments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Embed Segments
+         * @description One vector for each segment of a file. Stores nothing.
+         */
+        post: operations["embed_segments"];
         delete?: never;
         options?: never;
         head?: never;
@@ -450,6 +470,26 @@ export interface paths {
          * @description Best first, one hit a recording, at its best moment.
          */
         get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/ids": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search Ids
+         * @description Only the ids of the recordings that match, best first, without the weakest.
+         */
+        get: operations["search_ids"];
         put?: never;
         post?: never;
         delete?: never;
@@ -619,6 +659,14 @@ export interface components {
         };
         /** Body_embed */
         Body_embed: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+        };
+        /** Body_embed_segments */
+        Body_embed_segments: {
             /**
              * File
              * Format: binary
@@ -865,10 +913,15 @@ export interface components {
             /** Folder */
             folder?: string | null;
         };
-        /** ModelList */
+        /**
+         * ModelList
+         * @description After a switch, `job_id` names the job that analyses the library again. It appears within a moment.
+         */
         ModelList: {
             /** Models */
             models: components["schemas"]["ModelSummary"][];
+            /** Job Id */
+            job_id?: string | null;
         };
         /** ModelSummary */
         ModelSummary: {
@@ -920,6 +973,8 @@ export interface components {
             score: number;
             /** Class Id */
             class_id: string | null;
+            /** Class Name */
+            class_name: string | null;
             /** Verdict */
             verdict: ("present" | "absent") | null;
         };
@@ -1054,6 +1109,18 @@ export interface components {
          * @enum {string}
          */
         Role: "visitor" | "contributor" | "curator" | "owner";
+        /**
+         * SegmentEmbeddings
+         * @description For each segment a float32 scale, and after those `size` int8 values a segment, all as URL-safe base64.
+         */
+        SegmentEmbeddings: {
+            /** Model */
+            model: string;
+            /** Size */
+            size: number;
+            /** Embeddings */
+            embeddings: string;
+        };
         /** ServiceReport */
         ServiceReport: {
             /** Name */
@@ -1068,7 +1135,7 @@ export interface components {
         };
         /**
          * SoundClass
-         * @description The model in use gives no score for a class that is not `scored`, and has not shown it knows an `uncertain` one.
+         * @description The model gives no score for a class that is not `scored`, and has not shown it knows an `uncertain` one.
          */
         SoundClass: {
             /** Id */
@@ -1366,7 +1433,9 @@ export interface operations {
     };
     upload_files: {
         parameters: {
-            query?: never;
+            query?: {
+                job_id?: string | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -1719,7 +1788,10 @@ export interface operations {
     };
     get_audio: {
         parameters: {
-            query?: never;
+            query?: {
+                start_s?: number;
+                end_s?: number | null;
+            };
             header?: {
                 range?: string;
             };
@@ -1805,6 +1877,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Embedding"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    embed_segments: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_embed_segments"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SegmentEmbeddings"];
                 };
             };
             /** @description Refused; `detail` says why */
@@ -2002,6 +2107,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Results"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search_ids: {
+        parameters: {
+            query?: {
+                /** @description Free text. Empty lists the newest first */
+                q?: string;
+                limit?: number;
+                offset?: number;
+                /** @description Only recordings in which this class is heard */
+                class_id?: string | null;
+                min_duration_s?: number | null;
+                max_duration_s?: number | null;
+                /** @description Only files in this folder or below it */
+                folder?: string | null;
+                origin?: ("folder" | "upload") | null;
+                licence?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
                 };
             };
             /** @description Refused; `detail` says why */

@@ -14,5 +14,4 @@ export type Recording = Schemas["Recording"];
 export type Role = Schemas["Role"];
 export type SearchResults = Schemas["Results"];
 export type Session = Schemas["Caller"];
-export type SoundClass = Schemas["SoundClass"];
 export type SoundEvent = Schemas["LabelledEvent"];

@@ -1,7 +1,7 @@
 import "./player.css";
 
 import { X } from "lucide-react";
-import { Link } from "wouter";
+import { Link, useLocation } from "wouter";
 import { formatTime } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { PlayButton } from "./PlayButton";
@@ -26,7 +26,9 @@ function SeekSlider({ track }: { track: Track }) {
 /** Keeps the sound in reach after its result has scrolled away or its page has been left. */
 export function PlayerBar() {
   const track = usePlayer((state) => state.track);
-  if (!track) return null;
+  const [path] = useLocation();
+  // A recording's own page has a fuller player.
+  if (!track || track.link === path) return null;
   return (
     <section className="player-bar" aria-label="Player">
       <PlayButton track={track} />

@@ -51,7 +51,7 @@ export function Listening({ recording, events }: { recording: Recording; events?
 
   const hasEventInView = events?.some((event) => overlapS(event, view) > 0);
   return (
-    <section className="card stack tight" aria-label="Listen">
+    <section className="card listening" aria-label="Listen">
       <div className="row nowrap">
         <PlayButton track={track} />
         <div className="grow">

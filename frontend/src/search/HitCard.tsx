@@ -2,7 +2,7 @@ import "./hit.css";
 
 import { type MouseEvent, useState } from "react";
 import { Link, useLocation } from "wouter";
-import type { Hit, SoundClass } from "../api/types";
+import type { Hit } from "../api/types";
 import { PlayButton } from "../player/PlayButton";
 import { play, recordingTrack, toggle } from "../player/player";
 import { formatDuration, formatSpan, pathTail, shortName } from "../ui/format";
@@ -35,7 +35,7 @@ function Labels({ hit }: { hit: Hit }) {
   );
 }
 
-export function HitCard({ hit, classes, votes }: { hit: Hit; classes: SoundClass[]; votes: Votes }) {
+export function HitCard({ hit, votes }: { hit: Hit; votes: Votes }) {
   const [, navigate] = useLocation();
   const [hasFocus, setHasFocus] = useState(false);
   const [pickedStartS, setPickedStartS] = useState<number>();
@@ -44,7 +44,7 @@ export function HitCard({ hit, classes, votes }: { hit: Hit; classes: SoundClass
   const claim = moment?.class_id
     ? { recording_id: hit.id, class_id: moment.class_id, start_s: moment.start_s, end_s: moment.end_s }
     : null;
-  const soundName = classes.find(({ id }) => id === moment?.class_id)?.name ?? "Sounds alike";
+  const soundName = moment?.class_name ?? "Sounds alike";
   const track = recordingTrack(hit);
   const link = recordingLink(hit.id, moment, moment?.class_id);
 

@@ -1,5 +1,5 @@
 import { Fragment } from "react";
-import type { Hit, SoundClass } from "../api/types";
+import type { Hit } from "../api/types";
 import { useShortcuts } from "../ui/useShortcuts";
 import { useVotes, type Votes } from "../votes/useVotes";
 import { HitCard } from "./HitCard";
@@ -7,13 +7,12 @@ import { focusHit } from "./hitFocus";
 
 interface Props {
   hits: Hit[];
-  classes: SoundClass[];
   isSearch: boolean;
   /** Called when the user starts to work with the list, which must then hold still. */
   onUse: (hasVoted?: boolean) => void;
 }
 
-export function HitList({ hits, classes, isSearch, onUse }: Props) {
+export function HitList({ hits, isSearch, onUse }: Props) {
   const ownVotes = useVotes(hits.filter((hit) => hit.class_id).map((hit) => hit.id));
   const votes: Votes = {
     ...ownVotes,
@@ -29,7 +28,7 @@ export function HitList({ hits, classes, isSearch, onUse }: Props) {
       {hits.map((hit, index) => (
         <Fragment key={hit.id}>
           {index === firstWeak && <p className="divider">{index ? "Weaker matches" : "Only weak matches"}</p>}
-          <HitCard key={hit.class_id} hit={hit} classes={classes} votes={votes} />
+          <HitCard key={hit.class_id} hit={hit} votes={votes} />
         </Fragment>
       ))}
     </div>

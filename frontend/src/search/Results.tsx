@@ -88,12 +88,7 @@ export function Results({ search }: { search: LiveSearch }) {
       {data && (
         <div className="stack results" aria-busy={isPlaceholderData}>
           {data.hits.length ? (
-            <HitList
-              hits={data.hits}
-              classes={data.understood.classes}
-              isSearch={Boolean(state.q)}
-              onUse={search.holdStill}
-            />
+            <HitList hits={data.hits} isSearch={Boolean(state.q)} onUse={search.holdStill} />
           ) : (
             <NoHits search={search} />
           )}
