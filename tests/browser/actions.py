@@ -1,0 +1,61 @@
+"""What a person does in the app, and what the tests then look at."""
+
+from playwright.sync_api import Locator, Page, expect
+
+from tests.server import eventually
+
+# The element's own `played` won't do: Chromium counts everything before the first seek as played.
+WATCH_PLAYBACK = """
+    window.playedFromS = [];
+    let cuedS = 0;
+    document.addEventListener("seeking", ({ target }) => (cuedS = target.currentTime), true);
+    document.addEventListener("timeupdate", ({ target }) => {
+        if (cuedS === null || target.seeking || target.currentTime <= cuedS) return;
+        playedFromS.push(cuedS);
+        cuedS = null;
+    }, true);
+"""
+
+
+def search_for(page: Page, text: str) -> None:
+    page.get_by_role("searchbox").fill(text)
+    page.get_by_role("searchbox").press("Enter")
+    expect(page.get_by_role("group", name="How your search was understood")).to_be_visible()
+
+
+def hits(page: Page) -> Locator:
+    return page.get_by_role("region", name="Results").get_by_role("article")
+
+
+def hit(page: Page, title: str) -> Locator:
+    return page.get_by_role("article", name=title, exact=True)
+
+
+def button(scope: Page | Locator, name: str) -> Locator:
+    return scope.get_by_role("button", name=name, exact=True)
+
+
+def go_to(page: Page, name: str) -> None:
+    page.get_by_role("navigation", name="Main").get_by_role("link", name=name).click()
+
+
+def best_hit(server, text: str, title: str) -> dict:
+    return next(hit for hit in server.search(text) if hit["title"] == title)
+
+
+def player(page: Page) -> Locator:
+    return page.locator("body > audio")
+
+
+def played_from_s(page: Page, stretch_count: int = 1) -> float:
+    """Wait until that many stretches have begun to play, and return where the last began."""
+    eventually(lambda: page.evaluate("playedFromS.length") >= stretch_count, timeout_s=30)
+    return page.evaluate("playedFromS")[stretch_count - 1]
+
+
+def cast_vote(page: Page, action) -> dict:
+    """Do something that votes, and return the vote once the server has accepted it."""
+    with page.expect_response(lambda reply: reply.request.method == "POST" and "/votes" in reply.url) as reply:
+        action()
+    assert reply.value.ok
+    return reply.value.request.post_data_json

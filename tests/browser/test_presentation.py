@@ -1,0 +1,71 @@
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.actions import button, hit
+from tests.browser.library import HOSTILE_TITLE
+
+AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+
+
+def check_page(page):
+    """No serious accessibility fault, and nothing wider than the screen."""
+    # The page's policy forbids a script tag, but not code that is evaluated from outside.
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(result => result.violations)")
+    serious = [
+        (violation["id"], [node["html"] for node in violation["nodes"]])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+    ]
+    assert serious == [], page.url
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
+
+
+@pytest.mark.parametrize(
+    "options", [{"color_scheme": "light"}, {"color_scheme": "dark", **PHONE}], ids=["desk", "phone"]
+)
+def test_every_page_is_accessible_and_fits(stocked, open_page, options):
+    page = open_page(stocked, "/?q=speech&min_duration_s=2", **options)
+    navigation = page.get_by_role("navigation", name="Main")
+    expect(button(hit(page, "take 1"), "Correct")).to_be_visible()
+    check_page(page)
+
+    hit(page, "take 1").get_by_role("link").click()
+    expect(page.get_by_role("group", name="Is this Speech?")).to_be_visible()
+    check_page(page)
+
+    for name, landmark in [
+        ("Identify", "Choose a file"),
+        ("Add", "Add folder"),
+        ("Activity", "Dismiss this job"),
+        ("Settings", "Create token"),
+    ]:
+        navigation.get_by_role("link", name=name).click()
+        expect(button(page, landmark).first).to_be_visible()
+        check_page(page)
+
+
+def test_a_hostile_title_stays_text_and_fits_a_phone(stocked, open_page):
+    page = open_page(stocked, "/?q=onerror", **PHONE)
+    link = page.get_by_role("link", name=HOSTILE_TITLE)
+    expect(link).to_be_visible()
+    check_page(page)
+
+    link.click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE_TITLE)
+    expect(page).to_have_title(f"{HOSTILE_TITLE} · Earmark")
+    expect(page.locator("img[src=x]")).to_have_count(0)
+    check_page(page)
+
+
+def test_the_chosen_theme_outlasts_a_reload(stocked, open_page):
+    page = open_page(stocked, "/no/such/page", color_scheme="light")
+    expect(page.get_by_role("heading", name="Nothing to hear here")).to_be_visible()
+    button(page, "Switch to the dark theme").click()
+    page.reload()
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    check_page(page)
