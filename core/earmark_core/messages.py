@@ -114,6 +114,7 @@ class ModelActivated(Message):
     model_id: str
     name: str
     activated_at: float
+    sample_rate_hz: int
     reads_text: bool
     vocabulary: Vocabulary
 

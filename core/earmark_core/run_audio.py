@@ -14,7 +14,6 @@ from earmark_core.runs import run_length
 from earmark_core.storage import Store
 
 MARGIN_S = 1
-MAX_SAMPLE_RATE_HZ = 48_000
 # The rate, the number of samples, and the value of one step of the int16 samples that follow.
 HEADER = struct.Struct("<IIf")
 

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Protocol
 
+PARTIAL_SUFFIX = ".earmark-partial"
+
 
 class Store(Protocol):
     """Blobs under `/`-separated keys. A reader never sees half a blob; a missing one is a FileNotFoundError."""
@@ -65,11 +67,13 @@ class FolderStore:
 
     def discard_partial_writes(self) -> None:
         """Clear what a killed process was writing. Only the holder of the library's lock may call this."""
-        shutil.rmtree(self._root / "partial", ignore_errors=True)
+        # By suffix, since the library may share a folder with a user's own files.
+        for path in (self._root / "partial").glob(f"*{PARTIAL_SUFFIX}"):
+            path.unlink()
 
     @contextmanager
     def _replacing(self, key: str) -> Iterator[IO[bytes]]:
-        partial, path = self._root / "partial" / uuid.uuid4().hex, self._root / key
+        partial, path = self._root / "partial" / f"{uuid.uuid4().hex}{PARTIAL_SUFFIX}", self._root / key
         for folder in (partial.parent, path.parent):
             folder.mkdir(parents=True, exist_ok=True)
         try:

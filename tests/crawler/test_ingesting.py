@@ -5,7 +5,7 @@ import mutagen
 import numpy as np
 import pytest
 
-from earmark import EarmarkError
+import earmark
 from earmark_crawler.cutting import Cutter
 from tests import sounds
 
@@ -148,7 +148,7 @@ def test_removal_reaches_the_index_and_leaves_the_file(library, folder):
     library.remove(gone.id)
     assert gone.id not in [hit.id for text in ("", "harbour", "noise") for hit in library.search(text).hits]
     assert (folder / "harbour.flac").exists()
-    with pytest.raises(EarmarkError, match="no such recording"):
+    with pytest.raises(earmark.EarmarkError, match="no such recording"):
         library.vote(gone.id, 0, 1, sounds.SPEECH, "present")
 
 
@@ -158,3 +158,11 @@ def test_lost_run_audio_is_cut_again(library, tmp_path, spoken, monkeypatch):
     monkeypatch.setattr(store, "put", lambda key, content: put(key, losses.pop() if losses else content))
     assert library.add(sounds.write_wav(tmp_path / "a.wav", spoken)).added == 1
     assert (losses, library.search("speech").total) == ([], 1)
+
+
+def test_a_library_kept_among_the_users_files_harms_none(folder):
+    own = sounds.write_wav(folder / "partial" / "take.wav", sounds.noise(1))
+    with earmark.open_library(folder) as library:
+        [problem] = library.problems(library.add(folder).id)
+        assert "library's own folder" in problem.reason
+        assert library.add(own.parent).added == 1

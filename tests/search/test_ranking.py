@@ -29,7 +29,7 @@ class Index:
     def __init__(self, service):
         self.service = service
         model = {"epoch": 1, "model_id": "m", "name": "m", "activated_at": 0, "reads_text": False}
-        self.send(ModelActivated(**model, vocabulary=Vocabulary(classes=CLASSES)))
+        self.send(ModelActivated(**model, sample_rate_hz=16_000, vocabulary=Vocabulary(classes=CLASSES)))
 
     def send(self, *messages):
         for message in messages:

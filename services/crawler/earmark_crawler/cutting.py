@@ -9,15 +9,18 @@ from earmark_core.bus.outbox import publish
 from earmark_core.database import upsert
 from earmark_core.decoding import AudioFile
 from earmark_core.messages import STAGES, RunCut
-from earmark_core.run_audio import MARGIN_S, MAX_SAMPLE_RATE_HZ, pack_run, run_audio_key
+from earmark_core.run_audio import MARGIN_S, pack_run, run_audio_key
 from earmark_core.runs import cut_runs
 from earmark_core.segments import RUN_S
 from earmark_core.service import Resources
-from earmark_crawler.tables import awaited, recordings
+from earmark_crawler.tables import awaited, models, recordings
 from earmark_crawler.waveform import PEAKS_PER_S, measure_peaks, pack_peaks
 
 SEND_AFTER_BYTES = 24 * 2**20
 BACKLOG_POLL_S = 0.05
+# Higher rates would only cost memory, unless the model listens for ultrasound.
+AUDIBLE_RATE_HZ = 48_000
+MODELS_RATE = sa.select(models.c.sample_rate_hz).order_by(models.c.epoch.desc()).limit(1)
 BACKLOG_BY_STAGE = sa.select(sa.func.sum(awaited.c.size_bytes)).group_by(awaited.c.stage)
 
 
@@ -33,13 +36,15 @@ class Cutter:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
         self._unsent: dict[tuple[str, int], int] = {}
+        with resources.database.read() as connection:
+            self._highest_rate_hz = max(AUDIBLE_RATE_HZ, connection.scalar(MODELS_RATE) or 0)
 
     @property
     def recording_ids(self) -> set[str]:
         return {recording_id for recording_id, _ in self._unsent}
 
     def cut(self, recording_id: str, audio: AudioFile) -> Cut:
-        rate_hz = min(audio.sample_rate_hz, MAX_SAMPLE_RATE_HZ)
+        rate_hz = min(audio.sample_rate_hz, self._highest_rate_hz)
         packed_peaks, loudest = [], 0.0
         for index, run in enumerate(cut_runs(audio.blocks(rate_hz), rate_hz, MARGIN_S)):
             if sum(self._unsent.values()) >= SEND_AFTER_BYTES:

@@ -4,25 +4,24 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
-from earmark_core.database import Row, chunked
+from earmark_core.database import Row, chunked, insert_missing
 from earmark_core.messages import AudioWanted, ModelActivated
 from earmark_core.service import Resources
 from earmark_crawler import uris
 from earmark_crawler.catalogue import locations_of
 from earmark_crawler.jobs import NewItem, create_job, queue_items
 from earmark_crawler.schemas import ItemState
-from earmark_crawler.tables import awaited, items, jobs, recordings
+from earmark_crawler.tables import awaited, items, jobs, models, recordings
 
 # Sizes only decide how many items share a batch, so that of a typical MP3 will do.
 TYPICAL_BYTES_PER_S = 24_000
 
 
 def analyse_with_new_model(resources: Resources, message: ModelActivated) -> None:
-    if message.epoch == 1:
-        return
     job_id = message.job_id
     with resources.database.write([job_id]) as connection:
-        if not connection.execute(jobs.select().where(jobs.c.id == job_id)).first():
+        insert_missing(connection, models, [message.model_dump(include={"epoch", "sample_rate_hz"})])
+        if message.epoch > 1 and not connection.execute(jobs.select().where(jobs.c.id == job_id)).first():
             create_job(connection, f"Analysing again with the model {message.name}", job_id=job_id)
             _queue(connection, job_id, _choose(connection, recordings.c.added_at <= message.activated_at))
 

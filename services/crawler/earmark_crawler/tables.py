@@ -58,6 +58,13 @@ class Awaited(SQLModel, table=True):
     size_bytes: int
 
 
+class Model(SQLModel, table=True):
+    __tablename__ = "crawler_model"
+
+    epoch: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    sample_rate_hz: int
+
+
 class Job(SQLModel, table=True):
     __tablename__ = "crawler_job"
 
@@ -93,5 +100,6 @@ recordings = table_of(Recording)
 locations = table_of(Location)
 waveforms = table_of(Waveform)
 awaited = table_of(Awaited)
+models = table_of(Model)
 jobs = table_of(Job)
 items = table_of(Item)

@@ -16,7 +16,7 @@ from earmark_core.text import displayable
 
 def file_uri(path: Path) -> str:
     """Links are not resolved, since the name that the user gave a file is the one they will search for."""
-    return Path(os.path.abspath(path)).as_uri()  # noqa: PTH100
+    return Path(os.path.abspath(os.path.expanduser(path))).as_uri()  # noqa: PTH100, PTH111
 
 
 def named_uri(scheme: str, id_: str, name: str) -> str:

@@ -46,6 +46,8 @@ def walk(root: Path, excluded: Path | None = None) -> Iterator[Found]:
                     visited.add(_identity(status))
                     below = "" if path is root else f"{subfolder}/{path.name}".lstrip("/")
                     pending += [(path / name, below) for name in _visible_names(path)]
+                elif path is root:
+                    yield Found(path, problem="This is the library's own folder. Keep the library somewhere else.")
             elif expects_audio:
                 yield Found(path, problem="This is neither a file nor a folder.")
         except FileNotFoundError:

@@ -58,6 +58,7 @@ class Recognizer(Service):
                 model_id=model.id,
                 name=card.name,
                 activated_at=time.time(),
+                sample_rate_hz=model.sample_rate_hz,
                 reads_text=model.reads_text,
                 vocabulary=vocabulary_of(model),
             )

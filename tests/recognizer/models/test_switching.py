@@ -76,3 +76,10 @@ def test_clap_finds_the_moment_that_a_text_describes(library, folder, hub, clap_
     results = library.search("high")
     assert (results.understood.acoustic, results.hits[0].source) == (True, str(folder / "3.wav"))
     assert results.hits[0].start_s > 8
+
+
+def test_a_model_for_ultrasound_hears_it_in_the_library(library, tmp_path_factory, own_model):
+    library.wait_for(library.use_model(own_model(CLASSES, [0, 1], sample_rate_hz=192_000)).job_id)
+    call = sounds.tone(1, 45_001, 192_000, amplitude=0.8)
+    library.add(sounds.write_wav(tmp_path_factory.mktemp("sounds") / "1.wav", call, 192_000))
+    assert library.search("submarine ping").hits[0].score == pytest.approx(0.8, abs=0.02)

@@ -54,6 +54,12 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_crawler_location_recording_id"), "crawler_location", ["recording_id"], unique=False)
     op.create_table(
+        "crawler_model",
+        sa.Column("epoch", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("sample_rate_hz", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("epoch"),
+    )
+    op.create_table(
         "crawler_recording",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("audio_hash", sa.String(), nullable=False),
