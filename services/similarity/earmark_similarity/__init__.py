@@ -1,0 +1,1 @@
+"""Finding similar sounds: descriptors, their weighted late fusion, and the FAISS index."""

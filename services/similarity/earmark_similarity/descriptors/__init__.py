@@ -1,0 +1,1 @@
+"""The nine descriptors of the Europeana Sounds pilot, from samples to one vector."""
