@@ -35,6 +35,7 @@ SERVICE_NAMES = (
     "recognizer",
     "search",
     "annotation",
+    "similarity",
 )
 
 

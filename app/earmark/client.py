@@ -10,6 +10,7 @@ import httpx
 from pydantic import BaseModel
 
 from earmark.library import ITEMS_PER_PAGE, Failure, Library, PathLike
+from earmark.similarity import RemoteSimilarity, Similarity
 from earmark_annotation.schemas import NewToken, NewVote, Vote
 from earmark_core.batches import in_batches
 from earmark_core.errors import (
@@ -86,6 +87,10 @@ class Client(Library):
 
     def embed(self, files: Iterable[PathLike]) -> Iterator[Embedding | Failure]:
         return (self._analyse(Embedding, "/embed", path) for path in files)
+
+    @property
+    def similarity(self) -> Similarity:
+        return RemoteSimilarity(self)
 
     def models(self) -> ModelList:
         return ModelList(**self._call("GET", "/models"))

@@ -15,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 from earmark_core.errors import InvalidError, NotFoundError, explain_invalid
 
 if TYPE_CHECKING:
+    from earmark.similarity import Similarity
     from earmark_annotation.schemas import Answer, NewToken, NewVote, Vote
     from earmark_core.messages import Origin
     from earmark_crawler.schemas import Job, JobItem, Recording
@@ -131,6 +132,10 @@ class Library(ABC):
     @abstractmethod
     def embed(self, files: Iterable[PathLike]) -> Iterator[Embedding | Failure]:
         """One result a file, in order. Stores nothing."""
+
+    @property
+    @abstractmethod
+    def similarity(self) -> Similarity: ...
 
     @abstractmethod
     def models(self) -> ModelList: ...

@@ -17,6 +17,7 @@ from earmark_core.storage import FolderStore
 
 if TYPE_CHECKING:
     from earmark.assembly import Services
+    from earmark.similarity import Similarity
     from earmark_annotation.schemas import NewToken, NewVote, Vote
     from earmark_core.bus.in_place import InPlaceBus
     from earmark_crawler.schemas import Job, JobItem, Recording
@@ -79,6 +80,12 @@ class LocalLibrary(Library):
 
     def embed(self, files: Iterable[PathLike]) -> Iterator[Embedding | Failure]:
         return self._hear(files, lambda hearing: hearing.embedding())
+
+    @property
+    def similarity(self) -> Similarity:
+        from earmark.similarity import LocalSimilarity
+
+        return LocalSimilarity(self)
 
     def models(self) -> ModelList:
         return self._shelf.list()

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from earmark.cli import analysing, collection, models, searching, serving
+from earmark.cli import analysing, collection, models, searching, serving, similarity
 from earmark.cli.options import AsJson, LibraryFolder, ServerUrl, Token, pass_on
 from earmark.cli.output import complain
 from earmark_core.errors import EarmarkError
@@ -18,6 +18,8 @@ app.command()(serving.token)
 app.command()(collection.add)
 app.command()(collection.remove)
 app.command()(searching.search)
+app.command()(similarity.similar)
+app.command()(similarity.describe)
 app.command()(searching.vote)
 app.command()(analysing.recognize)
 app.command()(analysing.embed)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, Protocol, TypeVar
 
 import typer
 
@@ -15,9 +15,15 @@ from earmark_core.errors import EarmarkError
 
 if TYPE_CHECKING:
     from earmark.library import Failure
-    from earmark_recognizer.schemas import Embedding, Recognition
+    from earmark_recognizer.schemas import Recognition
 
-Result = TypeVar("Result", "Recognition", "Embedding")
+
+class Analysed(Protocol):
+    source: str
+    warnings: list[str]
+
+
+Result = TypeVar("Result", bound=Analysed)
 Files = Annotated[list[str], typer.Argument(help="Audio or video files.")]
 
 
@@ -33,7 +39,7 @@ def recognize(
     rows: list[tuple[str, ...]] = []
     done = 0
     with reach(library, server, token, read_only=True) as opened:
-        for recognition in _successes(opened.recognize(files, top), len(files)):
+        for recognition in successes(opened.recognize(files, top), len(files)):
             done += 1
             if as_json:
                 print_json(recognition.model_dump_json())
@@ -70,7 +76,7 @@ def embed(
     vectors: list[np.ndarray] = []
     sources = []
     with reach(library, server, token, read_only=True) as opened:
-        for embedding in _successes(opened.embed(files), len(files)):
+        for embedding in successes(opened.embed(files), len(files)):
             if as_json:
                 print_json(json.dumps({"source": embedding.source, "row": len(vectors), "model": embedding.model}))
             vectors.append(np.array(embedding.vector, np.float32))
@@ -83,7 +89,7 @@ def embed(
     raise typer.Exit(len(vectors) < len(files))
 
 
-def _successes(results: Iterable[Result | Failure], total: int) -> Iterator[Result]:
+def successes(results: Iterable[Result | Failure], total: int) -> Iterator[Result]:
     """Shows progress, and names each failure and warning."""
     from earmark.library import Failure
 

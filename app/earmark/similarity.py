@@ -1,0 +1,164 @@
+"""Describing sounds and finding similar ones, in a library on this machine or behind a server."""
+
+from __future__ import annotations
+
+import os
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+from earmark.library import Failure, PathLike, checked
+from earmark_core.errors import InvalidError, NotFoundError, TooLargeError
+from earmark_core.files import open_file
+from earmark_core.text import displayable
+from earmark_similarity.schemas import (
+    Description,
+    Example,
+    FileExample,
+    PrecisionQuery,
+    PrecisionReport,
+    SimilarQuery,
+    SimilarSounds,
+)
+
+if TYPE_CHECKING:
+    from earmark.client import Client
+    from earmark.local import LocalLibrary
+    from earmark_similarity import service
+
+Weights = str | Mapping[str, float]
+# A file, a recording's id, or a stretch such as `Example(recording_id=..., start_s=4, end_s=9)`.
+ExampleLike = PathLike | Example
+
+
+class Similarity(ABC):
+    """Reached as `library.similarity`. Nothing here stores a file."""
+
+    def similar(
+        self,
+        *like: ExampleLike,
+        unlike: Sequence[ExampleLike] = (),
+        weights: Weights = "default",
+        limit: int = 10,
+        group_copies: bool = True,
+        **filters: Any,
+    ) -> SimilarSounds:
+        """The recordings most like the examples, best first. The filters are `q` and those of `Library.search`."""
+        from earmark_similarity.weights import read_weights
+
+        read_weights(weights)
+        warnings: list[str] = []
+        examples = {
+            side: [self._example(each, warnings) for each in given]
+            for side, given in (("like", like), ("unlike", unlike))
+        }
+        options = {"weights": weights, "limit": limit, "group_copies": group_copies, "filters": filters}
+        found = self._similar(checked(SimilarQuery, **examples, **options))
+        query = found.query if isinstance(like[0], Example) else displayable(like[0])
+        return found.model_copy(update={"query": query, "warnings": warnings + found.warnings})
+
+    def precision(
+        self,
+        categories: Mapping[str, Mapping[str, Any]] | None = None,
+        *,
+        weights: Weights = "default",
+        queries_per_category: int = 50,
+    ) -> PrecisionReport:
+        """Precision at 1, 2, 3, 5 and 10. Each category is a name with its filters; by default, the largest folders."""
+        named = [{"name": name, "filters": filters} for name, filters in (categories or {}).items()]
+        query = checked(PrecisionQuery, categories=named, weights=weights, queries_per_category=queries_per_category)
+        return self._precision(query)
+
+    @abstractmethod
+    def describe(self, files: Iterable[PathLike]) -> Iterator[Description | Failure]:
+        """One result a file, in order."""
+
+    @abstractmethod
+    def _hear(self, file: IO[bytes], name: str) -> FileExample: ...
+
+    @abstractmethod
+    def _similar(self, query: SimilarQuery) -> SimilarSounds: ...
+
+    @abstractmethod
+    def _precision(self, query: PrecisionQuery) -> PrecisionReport: ...
+
+    def _example(self, given: ExampleLike, warnings: list[str]) -> Example:
+        if isinstance(given, Example):
+            return given
+        if isinstance(given, str) and not os.path.lexists(given):
+            if not (given.isascii() and given.isalnum()):
+                raise NotFoundError("There is no such file or recording.")
+            return checked(Example, recording_id=given)
+        with open_file(Path(given)) as file:
+            heard = self._hear(file, Path(displayable(given)).name)
+        warnings += heard.warnings
+        return Example(sound=heard.sound)
+
+
+class LocalSimilarity(Similarity):
+    def __init__(self, library: LocalLibrary) -> None:
+        self._library = library
+
+    def describe(self, files: Iterable[PathLike]) -> Iterator[Description | Failure]:
+        from earmark_similarity.describing import describe
+
+        workers = self._library.settings.workers
+        with ThreadPoolExecutor(workers) as pool:
+            ahead: deque[Future[Description | Failure]] = deque()
+            for path in files:
+                ahead.append(pool.submit(_describe, path, lambda file, name: describe(file, name).description()))
+                if len(ahead) > 4 * workers:
+                    yield ahead.popleft().result()
+            yield from (result.result() for result in ahead)
+
+    def _hear(self, file: IO[bytes], name: str) -> FileExample:
+        return self._service.example_from(file, name)
+
+    def _similar(self, query: SimilarQuery) -> SimilarSounds:
+        return self._service.similar(query)
+
+    def _precision(self, query: PrecisionQuery) -> PrecisionReport:
+        from earmark_similarity.precision import measure_precision
+
+        return measure_precision(self._service, query)
+
+    @property
+    def _service(self) -> service.Similarity:
+        from earmark_similarity import service
+
+        return self._library.services.get(service.Similarity)
+
+
+class RemoteSimilarity(Similarity):
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    def describe(self, files: Iterable[PathLike]) -> Iterator[Description | Failure]:
+        def ask(file: IO[bytes], name: str) -> Description:
+            return Description(**self._post("/describe", files={"file": (name, file)}))
+
+        return (_describe(path, ask) for path in files)
+
+    def _hear(self, file: IO[bytes], name: str) -> FileExample:
+        return FileExample(**self._post("/similar/examples", files={"file": (name, file)}))
+
+    def _similar(self, query: SimilarQuery) -> SimilarSounds:
+        return SimilarSounds(**self._post("/similar", json=query.model_dump()))
+
+    def _precision(self, query: PrecisionQuery) -> PrecisionReport:
+        return PrecisionReport(**self._post("/similar/precision", json=query.model_dump()))
+
+    def _post(self, route: str, **request: Any) -> Any:
+        return self._client.request("POST", route, **request).json()
+
+
+def _describe(path: PathLike, describe: Callable[[IO[bytes], str], Description]) -> Description | Failure:
+    source = displayable(path)
+    try:
+        with open_file(Path(path)) as file:
+            return describe(file, Path(source).name).model_copy(update={"source": source})
+    except (InvalidError, TooLargeError) as error:
+        return Failure(source, str(error))

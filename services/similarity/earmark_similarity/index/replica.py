@@ -1,0 +1,99 @@
+"""One process's view of the index: the shards, and the fresh rows that no shard holds yet."""
+
+from __future__ import annotations
+
+import logging
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import sqlalchemy as sa
+
+from earmark_core.database import Row
+from earmark_core.service import Resources
+from earmark_similarity.descriptors.layout import Floats
+from earmark_similarity.fusion import Keys, Rows, Wish, wish_distances
+from earmark_similarity.index.kinds import Kind
+from earmark_similarity.index.shards import list_shards, sketch_span
+from earmark_similarity.tables import state
+
+if TYPE_CHECKING:
+    from earmark_similarity.index.sketch import Sketch
+
+logger = logging.getLogger(__name__)
+
+VERSION = sa.select(state.c.version)
+
+
+@dataclass(frozen=True)
+class ExactScan:
+    rows: Rows
+
+    @property
+    def model_id(self) -> str:
+        return self.rows.model_id
+
+    def nearest(self, wish: Wish, count: int, allowed: Keys | None) -> tuple[Keys, Floats]:
+        keys, distances = self.rows.keys, wish_distances(wish, self.rows) @ wish.weights
+        if allowed is not None:
+            kept = np.isin(keys, allowed)
+            keys, distances = keys[kept], distances[kept]
+        best = distances.argsort()[:count]
+        return keys[best], distances[best]
+
+
+class Replica:
+    """The tables are the truth. A candidate may have changed or gone, which shows when its row is read."""
+
+    def __init__(self, resources: Resources, kind: Kind) -> None:
+        self.kind = kind
+        # The keys of the shards whose blobs are damaged or missing. The writer replaces them.
+        self.damaged: set[str] = set()
+        self._resources = resources
+        self._version = 0
+        self._sketches: dict[str, list[Sketch]] = {}
+        self._fresh: dict[int, Row] = {}
+        self._parts: Sequence[Sketch | ExactScan] = []
+        self._catching_up = threading.Lock()
+
+    def nearest(
+        self, connection: sa.Connection, wish: Wish, count: int, allowed: Keys | None, model_id: str | None = None
+    ) -> list[int]:
+        """The versions of about the `count` nearest rows, best first, from one model's if that is given."""
+        self.catch_up(connection)
+        found = [part.nearest(wish, count, allowed) for part in self._parts if model_id in (None, part.model_id)]
+        if not found:
+            return []
+        keys, distances = (np.concatenate(each) for each in zip(*found, strict=True))
+        return list(keys[distances.argsort(kind="stable")[:count]].tolist())
+
+    def catch_up(self, connection: sa.Connection) -> None:
+        version = connection.execute(VERSION).scalar_one()
+        with self._catching_up:
+            if version <= self._version:
+                return
+            shards = list_shards(connection, self.kind)
+            self._sketches = {
+                shard.key: self._sketches[shard.key] if shard.key in self._sketches else self._load(shard)
+                for shard in shards
+            }
+            live = {entry.version for entry in self.kind.entries(connection, shards[-1].through if shards else 0)}
+            scans: Sequence[Sketch | ExactScan] = [part for part in self._parts if isinstance(part, ExactScan)]
+            if live != self._fresh.keys():
+                added = {row.version: row for row in self.kind.read(connection, live - self._fresh.keys())}
+                self._fresh = {key: row for key, row in (self._fresh | added).items() if key in live}
+                scans = [ExactScan(rows) for rows in self.kind.by_model(self._fresh.values())]
+            self._parts = [*(sketch for sketches in self._sketches.values() for sketch in sketches), *scans]
+            self._version = version
+
+    def _load(self, shard: Row) -> list[Sketch]:
+        from earmark_similarity.index.sketch import unpack_sketches
+
+        try:
+            return unpack_sketches(self._resources.store.get(shard.key))
+        except (FileNotFoundError, ValueError) as error:
+            logger.warning("Rebuilding part of the similarity index from the stored vectors: %s", error)
+        self.damaged.add(shard.key)
+        return sketch_span(self._resources.database, self.kind, shard.after, shard.through, threading.Event())

@@ -1,0 +1,179 @@
+"""Answering a wish: the index names candidates, and their exact distances rank them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import sqlalchemy as sa
+
+from earmark_core.database import Row, chunked
+from earmark_core.segments import RUN_S
+from earmark_similarity.copies import group_copies
+from earmark_similarity.descriptors.layout import Floats
+from earmark_similarity.fusion import Keys, Wish, is_comparable, wish_distances
+from earmark_similarity.index.kinds import RECORDINGS, SEGMENTS, Kind, segments_of
+from earmark_similarity.index.replica import Replica
+from earmark_similarity.moments import MIN_LENGTH_RATIO, best_window, moment_distance, moment_length_s, moment_wish
+from earmark_similarity.schemas import Aspects, Listing, SimilarHit
+from earmark_similarity.tables import recordings, vectors
+from earmark_similarity.weights import ASPECTS, CONTENT, aspect_matrix
+
+# Each pair is a base, and so many more for each hit asked for.
+CANDIDATES = 250, 5
+CANDIDATE_SEGMENTS = 600, 40
+CANDIDATE_RUNS = 30, 2
+RUNS_PER_RECORDING = 3
+MAX_WIDENING = 64
+
+_LISTED = sa.select(*vectors.c["version", "model_id", "embedding", "descriptors"], recordings).where(
+    vectors.c.recording_id == recordings.c.id, recordings.c.source != ""
+)
+KEYS: sa.BindParameter[object] = sa.bindparam("keys", expanding=True)
+LISTED_BY_VERSION = _LISTED.where(vectors.c.version.in_(KEYS))
+LISTED_BY_ID = _LISTED.where(vectors.c.recording_id.in_(KEYS))
+_RUNS = SEGMENTS.table
+LONG_RUNS = sa.select(*_RUNS.c["version", "recording_id"]).where(
+    _RUNS.c.version.in_(KEYS),
+    _RUNS.c.recording_id == recordings.c.id,
+    recordings.c.source != "",
+    recordings.c.duration_s >= sa.bindparam("min_duration_s"),
+)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which recordings may be hits: any but `left_out`, and only those in `only` if that is given."""
+
+    left_out: Collection[str] = ()
+    only: Collection[str] | None = None
+
+
+@dataclass(frozen=True)
+class Moment:
+    start_s: float
+    end_s: float
+    content_distance: float
+
+
+@dataclass
+class Candidate:
+    row: Row
+    descriptors: Floats
+    distances: Floats
+    distance: float
+    moment: Moment | None = None
+
+
+class Ranker:
+    def __init__(self, recordings_index: Replica, segments_index: Replica) -> None:
+        self._recordings = recordings_index
+        self._segments = segments_index
+
+    def rank(
+        self, connection: sa.Connection, wish: Wish, scope: Scope, limit: int, *, groups: bool
+    ) -> list[SimilarHit]:
+        moments = self._find_moments(connection, wish, scope, limit)
+        allowed, widening = _versions_in(connection, RECORDINGS, scope), 1
+        while True:
+            # Between several examples the distance is nearly flat, so more rows are close to the best.
+            count = _count(CANDIDATES, limit) * min(len(wish.examples), 3) * widening
+            versions = self._recordings.nearest(connection, wish, count, allowed)
+            rows = _read(connection, LISTED_BY_VERSION, versions)
+            rows += _read(connection, LISTED_BY_ID, moments.keys() - {row.id for row in rows})
+            ranked = _measure(wish, [row for row in rows if row.id not in scope.left_out], moments)
+            if groups:
+                places = group_copies(((each.descriptors, each.row.duration_s) for each in ranked), limit)
+            else:
+                places = [[place] for place in range(min(limit, len(ranked)))]
+            # Candidates may have been removed, or be copies of each other. If too many were, more are asked for.
+            enough = len(places) == limit and len(ranked) >= count // (2 * widening)
+            if enough or len(versions) < count or widening == MAX_WIDENING:
+                to_aspects = aspect_matrix(wish.weights)
+                return [_hit([ranked[place] for place in group], to_aspects) for group in places]
+            widening *= 4
+
+    def _find_moments(self, connection: sa.Connection, wish: Wish, scope: Scope, limit: int) -> dict[str, Moment]:
+        """The best moment of each long recording that has one of the closest segments."""
+        if not (asked := moment_wish(wish)):
+            return {}
+        example, moments = asked.examples[0], dict[str, Moment]()
+        for run in SEGMENTS.read(connection, self._closest_runs(connection, asked, scope, limit)):
+            segments = segments_of(run)
+            if all(is_comparable(each, example.model_id, segments.shape[1]) for each in asked.examples):
+                start_s, end_s, distance = best_window(asked, segments)
+                if run.recording_id not in moments or distance < moments[run.recording_id].content_distance:
+                    run_start_s = run.run_index * RUN_S
+                    moments[run.recording_id] = Moment(run_start_s + start_s, run_start_s + end_s, distance)
+        return moments
+
+    def _closest_runs(self, connection: sa.Connection, asked: Wish, scope: Scope, limit: int) -> list[int]:
+        allowed, widening = _versions_in(connection, SEGMENTS, scope), 1
+        min_duration_s, wanted = MIN_LENGTH_RATIO * moment_length_s(asked), _count(CANDIDATE_RUNS, limit)
+        while True:
+            count = _count(CANDIDATE_SEGMENTS, limit) * widening
+            found = self._segments.nearest(connection, asked, count, allowed, asked.examples[0].model_id)
+            versions = list(dict.fromkeys(found))
+            chosen, taken = [], dict.fromkeys(scope.left_out, RUNS_PER_RECORDING)
+            for chunk in chunked(versions, 2 * wanted):
+                long_runs = connection.execute(LONG_RUNS, {"keys": chunk, "min_duration_s": min_duration_s})
+                owners = {run.version: run.recording_id for run in long_runs}
+                for version in filter(owners.__contains__, chunk):
+                    taken[owners[version]] = taken.get(owners[version], 0) + 1
+                    chosen += [version] if taken[owners[version]] <= RUNS_PER_RECORDING else []
+                if len(chosen) >= wanted:
+                    break
+            # One long, even recording can hold all of the closest segments.
+            if len(chosen) >= limit or len(found) < count or widening == MAX_WIDENING:
+                return chosen[:wanted]
+            widening *= 8
+
+
+def listing_of(row: Row) -> Listing:
+    return Listing.model_validate(row, from_attributes=True)
+
+
+def _count(base_and_step: tuple[int, int], limit: int) -> int:
+    return base_and_step[0] + base_and_step[1] * limit
+
+
+def _read(connection: sa.Connection, query: sa.Executable, keys: Collection[object]) -> list[Row]:
+    return [row for chunk in chunked(keys) for row in connection.execute(query, {"keys": chunk}).all()]
+
+
+def _versions_in(connection: sa.Connection, kind: Kind, scope: Scope) -> Keys | None:
+    if scope.only is None:
+        return None
+    query = sa.select(kind.table.c.version).where(kind.table.c.recording_id.in_(KEYS))
+    return np.array([version for (version,) in _read(connection, query, scope.only) if version], np.int64)
+
+
+def _measure(wish: Wish, rows: Sequence[Row], moments: dict[str, Moment]) -> list[Candidate]:
+    """Best first. A recording is as close as its whole or its best moment, whichever is closer."""
+    by_version = {row.version: row for row in rows}
+    candidates: list[Candidate] = []
+    for group in RECORDINGS.by_model(rows):
+        distances = wish_distances(wish, group)
+        fused = (distances @ wish.weights).tolist()
+        candidates += map(
+            Candidate, map(by_version.__getitem__, group.keys.tolist()), group.descriptors, distances, fused
+        )
+    for candidate in candidates:
+        if moment := moments.get(candidate.row.id):
+            candidate.moment = moment
+            candidate.distances[CONTENT] = moment.content_distance
+            candidate.distance = min(candidate.distance, moment_distance(wish, moment.content_distance))
+    return sorted(candidates, key=lambda candidate: (candidate.distance, candidate.row.id))
+
+
+def _hit(group: Sequence[Candidate], to_aspects: Floats) -> SimilarHit:
+    best, moment = group[0], group[0].moment
+    aspects = [round(distance, 4) for distance in (best.distances @ to_aspects).tolist()]
+    return SimilarHit(
+        **vars(listing_of(best.row)),
+        start_s=round(moment.start_s, 2) if moment else 0,
+        end_s=min(round(moment.end_s, 2), best.row.duration_s) if moment else best.row.duration_s,
+        distance=round(max(best.distance, 0), 6),
+        aspects=Aspects(**dict(zip(ASPECTS, aspects, strict=True))),
+        is_moment=moment is not None,
+        copies=[listing_of(copy.row) for copy in group[1:]],
+    )
