@@ -14,6 +14,7 @@ PUBLIC = r"GET /readyz|GET /api/v1/(signin|services/\{name\}/ready)|(POST|DELETE
 # Every other route is for any visitor.
 LEAST_ROLES = {
     r"POST /api/v1/votes": "contributor",
+    r"\w+ /api/v1/similar/(precision|trials|ratings)": "contributor",
     r"POST /api/v1/(uploads|jobs/.+)|DELETE /api/v1/(jobs|recordings)/.+|\w+ /api/v1/services/.+": "curator",
     r"POST /api/v1/jobs|\w+ /api/v1/tokens.*|(POST|PUT) /api/v1/models/.+": "owner",
 }
