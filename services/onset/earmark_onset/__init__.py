@@ -1,0 +1,1 @@
+"""The onset model, and the onsets of every recording."""

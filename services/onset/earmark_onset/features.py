@@ -1,0 +1,89 @@
+"""What the networks hear: 80 mel bands under three window lengths, every 10 ms, relative to the level nearby."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from earmark_core.channels import Samples
+from earmark_core.spectra import hann_window, mel_filterbank, power_spectrogram
+
+Features = NDArray[np.float32]
+
+SAMPLE_RATE_HZ = 24_000
+FRAMES_PER_S = 100
+HOP = SAMPLE_RATE_HZ // FRAMES_PER_S
+# Each window's length, and every how many frames it is taken. The longest changes so slowly that the mean of two
+# neighbours stands in for the frame between them, at half the cost.
+WINDOWS = ((512, 1), (1024, 1), (2048, 2))
+BANDS = 80
+LOW_HZ = 27.5
+# Audio at 22,050 Hz reaches this high, so it is heard like audio at any higher rate.
+HIGH_HZ = 10_500
+RANGE_DB = 80
+# The level is the loudest frame within the first reach, averaged over the second so that it makes no steps.
+LOUDEST_REACH_FRAMES = 40
+AVERAGE_REACH_FRAMES = 20
+# The dither of 16-bit audio stays below this.
+SILENCE_DB = -92
+FRAMES_PER_PASS = 64
+BANDS_PER_BLOCK = 16
+
+
+def count_frames(sample_count: int) -> int:
+    """Frame n is centred on sample n * HOP."""
+    return -(-sample_count // HOP)
+
+
+def extract_features(samples: Samples, margin_frames: int = 0) -> tuple[Features, NDArray[np.bool_]]:
+    """Values from 0 to 1 as [windows, frames, bands], and whether each frame is above silence.
+
+    Silence surrounds the samples, and an even `margin_frames` of it are included on either side.
+    """
+    frame_count = count_frames(len(samples)) + 2 * margin_frames
+    reach = WINDOWS[-1][0] // 2
+    padded = np.pad(samples, (reach + margin_frames * HOP, reach + (margin_frames + 2) * HOP))
+    power = np.empty((len(WINDOWS), frame_count + 1 - frame_count % 2, BANDS), np.float32)
+    for mel, (length, every) in zip(power, WINDOWS, strict=True):
+        _fill_mel_power(padded[reach - length // 2 :], length, every * HOP, mel[::every])
+        if every == 2:
+            mel[1::2] = (mel[:-1:2] + mel[2::2]) / 2
+    level_db = _local_level_db(power[1].sum(axis=1))
+    power *= (10 ** ((RANGE_DB - level_db) / 10)).astype(np.float32)[:, None]
+    power += 1
+    features = np.log(power, out=power)
+    features *= np.float32(10 / np.log(10) / RANGE_DB)
+    return features[:, :frame_count], level_db[:frame_count] > SILENCE_DB
+
+
+def _local_level_db(power: NDArray[np.float32]) -> NDArray[np.float64]:
+    loudest = np.pad(power, LOUDEST_REACH_FRAMES + AVERAGE_REACH_FRAMES)
+    # Each pass triples the span of a running maximum, up to 81 frames.
+    for step in (1, 3, 9, 27):
+        loudest = np.maximum(np.maximum(loudest[: -2 * step], loudest[step:-step]), loudest[2 * step :])
+    width = 2 * AVERAGE_REACH_FRAMES + 1
+    return np.convolve(10 * np.log10(loudest.astype(np.float64) + 1e-14), np.full(width, 1 / width), "valid")
+
+
+def _fill_mel_power(samples: Samples, length: int, hop: int, mel: Features) -> None:
+    window, blocks = _analysis(length)
+    for first in range(0, len(mel), FRAMES_PER_PASS):
+        rows = mel[first : first + FRAMES_PER_PASS]
+        power = power_spectrogram(samples[first * hop : (first + len(rows) - 1) * hop + length], window, hop)
+        for bins, bands, filters in blocks:
+            np.matmul(power[:, bins], filters, out=rows[:, bands])
+
+
+@cache
+def _analysis(length: int) -> tuple[Samples, list[tuple[slice, slice, Features]]]:
+    """A window under which the bands add up to the mean square, and the parts of the filterbank that aren't zero."""
+    window = hann_window(length)
+    window *= np.sqrt(2 / length / np.square(window).sum())
+    filters = mel_filterbank(SAMPLE_RATE_HZ, length, BANDS, LOW_HZ, HIGH_HZ)
+    blocks = []
+    for first in range(0, BANDS, BANDS_PER_BLOCK):
+        bands = slice(first, first + BANDS_PER_BLOCK)
+        used = np.flatnonzero(filters[:, bands].any(axis=1))
+        bins = slice(used[0], used[-1] + 1)
+        blocks.append((bins, bands, filters[bins, bands].copy()))
+    return window, blocks
