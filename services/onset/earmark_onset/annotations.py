@@ -1,0 +1,142 @@
+"""Reading onset annotations as people save them: plain times, Audacity labels, tables with a header, or JAMS."""
+
+import csv
+import json
+import re
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import numpy as np
+
+from earmark_core.errors import InvalidError, TooLargeError, UnreadableAudioError
+from earmark_core.files import open_file
+from earmark_onset.peaks import Times
+
+MAX_BYTES = 16 * 2**20
+SUFFIXES = (".onsets", ".txt", ".csv", ".tsv", ".lab", ".jams")
+# Annotations may pass the end of the audio by this much, as those of an excerpt sometimes do.
+MAX_OVERHANG_S = 1
+TIME = re.compile(r"(?:(\d{1,2}):)??(?:(\d{1,4}):)?(\+?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,2})?)\s*s?", re.IGNORECASE)
+# Audacity puts a label's frequencies on a line that starts with a backslash, and Excel may name its separator.
+IGNORED_LINE = re.compile(r"""\s*("?#|\\|sep=|[\s,;"]*$)""")
+TIME_HEADINGS = [re.compile(word, re.IGNORECASE) for word in ("onset", "start|begin", "time|sec|position")]
+MILLISECONDS = re.compile(r"(?<![a-z])(ms|msec|milli)", re.IGNORECASE)
+OTHER_UNITS = re.compile("sample|frame|tick|beat", re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def find_annotations(audio: Path, folder: Path) -> Path | None:
+    """The file in the folder that is named after the audio."""
+    names = (
+        f"{stem}{kind}{suffix}"
+        for kind in ("", ".onsets", ".labels")
+        for stem in (audio.stem, audio.name)
+        for suffix in SUFFIXES
+    )
+    return next((folder / name for name in names if (folder / name).is_file()), None)
+
+
+def read_annotations(path: Path) -> Times:
+    try:
+        with open_file(path) as file:
+            return parse_annotations(file, str(path))
+    except UnreadableAudioError as error:
+        raise InvalidError(f"{path}: {error}") from error
+
+
+def parse_annotations(file: IO[bytes], name: str) -> Times:
+    """Sorted times in seconds. An empty file says that there are no onsets."""
+    content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise TooLargeError(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB for annotations.")
+    text = content.decode(json.detect_encoding(content), errors="replace")
+    try:
+        if "\0" in text:
+            raise ValueError("it is not text")
+        return np.sort(np.array(_jams_times(text) if text.lstrip().startswith("{") else _table_times(text), float))
+    except (ValueError, csv.Error, RecursionError) as error:
+        raise InvalidError(f"The annotations in {name} can't be read: {error}.") from error
+
+
+def check_within(times_s: Times, duration_s: float) -> None:
+    if times_s.max(initial=0) > duration_s + MAX_OVERHANG_S:
+        raise InvalidError(
+            f"The annotations reach {times_s.max():g} s, but the audio ends at {duration_s:g} s. "
+            "They must be in seconds, and of this audio."
+        )
+
+
+def _jams_times(text: str) -> list[float]:
+    try:
+        data = next(one["data"] for one in json.loads(text)["annotations"] if one["namespace"] == "onset")
+        times = data["time"] if isinstance(data, dict) else [observation["time"] for observation in data]
+        return [_seconds(str(time), f"observation {number}") for number, time in enumerate(times, 1)]
+    except (KeyError, TypeError, StopIteration) as error:
+        raise ValueError('it is not JAMS with an annotation in the namespace "onset"') from error
+
+
+def _table_times(text: str) -> list[float]:
+    rows = _split(text)
+    first = next((index for index, row in enumerate(rows) if any(map(TIME.fullmatch, row.cells))), len(rows))
+    header, body = rows[first - 1].cells if first else [], rows[first:]
+    if not body:
+        if rows and (len(rows) > 1 or _named_column(header) is None):
+            raise ValueError(f"line {rows[0].line} holds no time in seconds, and nor does any other")
+        return []
+    if header and re.match(r"-?\d", header[0]) and _named_column(header) is None:
+        raise ValueError(f'line {rows[first - 1].line} has "{header[0][:40]}" where a time in seconds belongs')
+    column, unit_s = _choose_column(header, body)
+    return [unit_s * _seconds("".join(row.cells[column : column + 1]), f"line {row.line}") for row in body]
+
+
+def _split(text: str) -> list[Row]:
+    lines = {number: line for number, line in enumerate(text.splitlines(), 1) if not IGNORED_LINE.match(line)}
+    if not lines:
+        return []
+    *earlier, last = lines.values()
+    separator = next((mark for mark in "\t;|" if mark in last), " ")
+    # In "0,5" a comma is decimal, unless a header has one too.
+    headed_by_commas = any("," in line and not re.search(r"\d", line) for line in earlier[:5])
+    if separator == " " and "," in last and (headed_by_commas or not re.match(r'\s*"?[\d:]+,\d+"?(\s|$)', last)):
+        separator = ","
+        if not headed_by_commas and all(re.match(r"\d+,\d+,", line) for line in lines.values()):
+            raise ValueError(f'in "{last[:40]}" a comma may be decimal or may separate columns; add a header')
+    rows = []
+    for number, line in lines.items():
+        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+        if separator == " " and not TIME.fullmatch(cells[0]) and len(last.split()) == 1:
+            cells = [line.strip()]
+        rows.append(Row(number, cells))
+    if len(rows) == 1 and separator != "\t" and all(map(TIME.fullmatch, rows[0].cells)):
+        return [Row(rows[0].line, [cell]) for cell in rows[0].cells]
+    return rows
+
+
+def _named_column(header: list[str]) -> int | None:
+    return next((index for word in TIME_HEADINGS for index, name in enumerate(header) if word.search(name)), None)
+
+
+def _choose_column(header: list[str], body: list[Row]) -> tuple[int, float]:
+    """With the seconds that one of its units lasts."""
+    numeric = [index for index, cell in enumerate(body[0].cells) if TIME.fullmatch(cell)]
+    column = _named_column([name if index in numeric else "" for index, name in enumerate(header)])
+    if column is None:
+        counts_rows = len(numeric) > 1 and all(row.cells[0].isdigit() for row in body)
+        if counts_rows and not all(cell.isdigit() for row in body for cell in row.cells[numeric[1] :][:1]):
+            raise ValueError('its first column may be times or row numbers; head the times with "onset"')
+        column = numeric[0]
+    heading = "".join(header[column : column + 1])
+    if OTHER_UNITS.search(heading):
+        raise ValueError(f'the column "{heading[:40]}" is not in seconds')
+    return column, 0.001 if MILLISECONDS.search(heading) else 1
+
+
+def _seconds(cell: str, place: str) -> float:
+    if len(cell) > 40 or not (time := TIME.fullmatch(cell)):
+        raise ValueError(f'{place} has "{cell[:40]}" where a time in seconds belongs')
+    hours, minutes, seconds = time.groups("0")
+    return 3600 * int(hours) + 60 * int(minutes) + float(seconds.replace(",", "."))
