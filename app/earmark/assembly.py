@@ -33,6 +33,7 @@ SomeService = TypeVar("SomeService", bound=Service)
 SERVICE_NAMES = (
     "crawler",
     "recognizer",
+    "onset",
     "search",
     "annotation",
     "similarity",

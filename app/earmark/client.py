@@ -10,6 +10,7 @@ import httpx
 from pydantic import BaseModel
 
 from earmark.library import ITEMS_PER_PAGE, Failure, Library, PathLike
+from earmark.onsets import Onsets, RemoteOnsets
 from earmark.similarity import RemoteSimilarity, Similarity
 from earmark_annotation.schemas import NewToken, NewVote, Vote
 from earmark_core.batches import in_batches
@@ -64,6 +65,10 @@ class Client(Library):
     def close(self) -> None:
         self._http.close()
 
+    @property
+    def onsets(self) -> Onsets:
+        return RemoteOnsets(self)
+
     def start_adding(self, paths: Sequence[Path]) -> Job:
         if self._shares_disk:
             return Job(**self._call("POST", "/jobs", json={"paths": [uris.file_uri(path) for path in paths]}))
@@ -83,10 +88,10 @@ class Client(Library):
         self._call("DELETE", f"/recordings/{quote(recording_id, '')}")
 
     def recognize(self, files: Iterable[PathLike], top: int = 5) -> Iterator[Recognition | Failure]:
-        return (self._analyse(Recognition, f"/recognize?top={top}", path) for path in files)
+        return (self.analyse(Recognition, f"/recognize?top={top}", path) for path in files)
 
     def embed(self, files: Iterable[PathLike]) -> Iterator[Embedding | Failure]:
-        return (self._analyse(Embedding, "/embed", path) for path in files)
+        return (self.analyse(Embedding, "/embed", path) for path in files)
 
     @property
     def similarity(self) -> Similarity:
@@ -136,7 +141,7 @@ class Client(Library):
         self._unread[job.id] = unread
         return job
 
-    def _analyse(self, kind: type[Reply], route: str, path: PathLike) -> Reply | Failure:
+    def analyse(self, kind: type[Reply], route: str, path: PathLike) -> Reply | Failure:
         source = displayable(path)
         try:
             with open_file(Path(path)) as file:

@@ -15,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 from earmark_core.errors import InvalidError, NotFoundError, explain_invalid
 
 if TYPE_CHECKING:
+    from earmark.onsets import Onsets
     from earmark.similarity import Similarity
     from earmark_annotation.schemas import Answer, NewToken, NewVote, Vote
     from earmark_core.messages import Origin
@@ -111,6 +112,10 @@ class Library(ABC):
         from earmark_annotation.schemas import NewToken
 
         return self._issue_token(checked(NewToken, role=role, name=name))
+
+    @property
+    @abstractmethod
+    def onsets(self) -> Onsets: ...
 
     @abstractmethod
     def start_adding(self, paths: Sequence[Path]) -> Job: ...

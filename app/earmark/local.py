@@ -17,6 +17,7 @@ from earmark_core.storage import FolderStore
 
 if TYPE_CHECKING:
     from earmark.assembly import Services
+    from earmark.onsets import Onsets
     from earmark.similarity import Similarity
     from earmark_annotation.schemas import NewToken, NewVote, Vote
     from earmark_core.bus.in_place import InPlaceBus
@@ -49,6 +50,12 @@ class LocalLibrary(Library):
         job = super().wait_for(job_id, on_progress)
         self._wait_until_idle()
         return job
+
+    @property
+    def onsets(self) -> Onsets:
+        from earmark.onsets import LocalOnsets
+
+        return LocalOnsets(self)
 
     def start_adding(self, paths: Sequence[Path]) -> Job:
         from earmark_crawler.jobs import add_paths

@@ -10,7 +10,7 @@ from earmark_core.vocabulary import Vocabulary
 Origin = Literal["folder", "upload"]
 
 # Each stage answers every run that is cut, also one that it has seen before, with a `RunFinished`.
-STAGES = ("search", "descriptors", "embeddings")
+STAGES = ("search", "onsets", "descriptors", "embeddings")
 
 
 class Message(BaseModel):

@@ -16,5 +16,6 @@ class Settings(BaseSettings):
     workers: int = Field(default_factory=count_cores, ge=1)
     text_encoder_folder: Path = Field(default_factory=default_text_encoder_folder)
     download_text_encoder: bool = True
+    onset_model: Path | None = None
     max_waiting_bytes: int = Field(default=256 * 2**20, ge=1)
     max_upload_bytes: int = Field(default=8 * 2**30, ge=1)
