@@ -1,63 +1,18 @@
 """The annotation service's REST API: signing in, tokens and votes."""
 
-from contextlib import suppress
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import RedirectResponse
-from pydantic import BaseModel
+from fastapi import APIRouter, Query
 
 from earmark_annotation import issuing, voting
 from earmark_annotation.schemas import IssuedToken, NewToken, NewVote, Token, Vote
-from earmark_core.errors import NotSignedInError
-from earmark_core.http.access import Contributor, Owner, Visitor, check_same_origin, resources_of
+from earmark_core.http import session
+from earmark_core.http.access import Contributor, Owner, Visitor
 from earmark_core.http.parameters import Provided
-from earmark_core.revocation import check_not_revoked
 from earmark_core.text import Text
-from earmark_core.tokens import Caller
 
 router = APIRouter()
-
-COOKIE_LIFETIME_S = 30 * 86400
-
-
-class SignIn(BaseModel):
-    token: Text
-
-
-def _set_cookie(request: Request, response: Response, token: str) -> Caller:
-    resources = resources_of(request)
-    caller = resources.signer.verify(token)
-    check_not_revoked(resources.database, caller)
-    secure = request.url.scheme == "https"
-    response.set_cookie(resources.signer.cookie_name, token, COOKIE_LIFETIME_S, secure=secure, httponly=True)
-    return caller
-
-
-@router.get("/signin", tags=["access"], status_code=303, response_class=RedirectResponse)
-def follow_signin_link(request: Request, token: Text) -> Response:
-    """Sets the cookie, and goes on to the app, which asks for a token if this one is no good."""
-    response = RedirectResponse("/", 303, {"cache-control": "no-store"})
-    with suppress(NotSignedInError):
-        _set_cookie(request, response, token)
-    return response
-
-
-@router.post("/session", tags=["access"])
-def sign_in(body: SignIn, request: Request, response: Response) -> Caller:
-    """Keeps a token in a cookie, for browsers."""
-    check_same_origin(request)
-    return _set_cookie(request, response, body.token.strip())
-
-
-@router.get("/session", tags=["access"])
-def get_session(caller: Visitor) -> Caller:
-    return caller
-
-
-@router.delete("/session", tags=["access"], status_code=204)
-def sign_out(resources: Provided, response: Response) -> None:
-    response.delete_cookie(resources.signer.cookie_name)
+router.include_router(session.router)
 
 
 @router.post("/tokens", tags=["access"], status_code=201)
