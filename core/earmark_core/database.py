@@ -14,6 +14,8 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import sqlite
 from sqlmodel import SQLModel
 
+from earmark_core.errors import TooLargeError
+
 Item = TypeVar("Item")
 Values = Mapping[str, Any]
 Row = sa.Row[*tuple[Any, ...]]
@@ -22,6 +24,9 @@ RunId = tuple[str, int]
 BUSY_TIMEOUT_S = 60
 # Both databases limit the parameters of one statement.
 MAX_IDS_PER_STATEMENT = 5_000
+# These pass. A deadlock is among them, and so is waiting too long for a connection from the pool.
+DATABASE_OUTAGES = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError)
+TAKE_LOCKS = sa.text("SELECT pg_advisory_xact_lock(id) FROM unnest(CAST(:ids AS bigint[])) AS id")
 
 
 class Database:
@@ -35,7 +40,9 @@ class Database:
             self.engine = sa.create_engine(url, connect_args={"timeout": BUSY_TIMEOUT_S}, pool_size=8, max_overflow=-1)
             sa.event.listen(self.engine, "connect", _set_up_sqlite)
         else:
-            self.engine = sa.create_engine(url, pool_pre_ping=True)
+            options = {} if "connect_timeout" in sa.make_url(url).query else {"connect_timeout": 10}
+            self.engine = sa.create_engine(url, connect_args=options, pool_pre_ping=True, pool_size=8, max_overflow=8)
+            sa.event.listen(self.engine, "handle_error", _classify_postgresql_error)
 
     @classmethod
     def in_file(cls, path: Path) -> "Database":
@@ -62,8 +69,7 @@ class Database:
             with self.engine.begin() as connection:
                 # Taken in one order everywhere, so that they can't deadlock.
                 if locks := sorted({zlib.crc32(key.encode()) for key in keys}):
-                    statement = sa.text("SELECT pg_advisory_xact_lock(id) FROM unnest(CAST(:ids AS bigint[])) AS id")
-                    connection.execute(statement, {"ids": locks})
+                    connection.execute(TAKE_LOCKS, {"ids": locks})
                 yield connection
         self.wake()
 
@@ -84,6 +90,19 @@ class Database:
 def _set_up_sqlite(connection: Any, _: object) -> None:
     connection.isolation_level = None  # `read` and `write` begin their own transactions.
     connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 4000")
+
+
+def _classify_postgresql_error(context: sa.engine.ExceptionContext) -> Exception | None:
+    """psycopg's classes don't tell what will pass from what won't, and only the former may be waited out."""
+    error = context.original_exception
+    state = getattr(error, "sqlstate", None) or ""
+    if state.startswith("54"):
+        return TooLargeError(f"This is more than the database can hold: {str(error).splitlines()[0]}.")
+    # A primary that has become a standby, or a transaction that the server ended for standing idle.
+    if state in ("25006", "25P03"):
+        context.is_disconnect = True
+        return sa.exc.OperationalError(None, None, error)
+    return None
 
 
 def table_of(model: type[SQLModel]) -> sa.Table:

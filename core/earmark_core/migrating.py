@@ -9,14 +9,17 @@ from earmark_core.database import Database
 from earmark_core.errors import ConflictError
 
 
-def migrate(database: Database, package: str) -> None:
-    """Apply the revisions in `package`'s `migrations` folder, each named `NNNN_what.py`, in one transaction."""
+def migrate(database: Database, package: str, *, accept_newer: bool = False) -> None:
+    """Apply the revisions in `package`'s `migrations` folder, each named `NNNN_what.py`, in one transaction.
+
+    A cluster is upgraded a replica at a time, so its older replicas must `accept_newer` tables.
+    """
     folder = Path(str(files(package) / "migrations"))
     revisions = sorted(path.name[:4] for path in folder.glob("[0-9]*.py"))
     version_table = f"{package.removeprefix('earmark_')}_version"
     with database.read() as connection:
         applied = _applied_revision(connection, version_table)
-    if applied == revisions[-1]:
+    if applied == revisions[-1] or (accept_newer and applied and applied > revisions[-1]):
         return
     if applied is not None and applied not in revisions:
         raise ConflictError("This library was written by a newer version of Earmark. Upgrade Earmark to open it.")

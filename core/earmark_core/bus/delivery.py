@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
 
-from sqlalchemy.exc import InterfaceError, OperationalError
-
 from earmark_core.bus.outbox import Envelope
 from earmark_core.bus.parking import park
-from earmark_core.database import Database
+from earmark_core.database import DATABASE_OUTAGES, Database
 from earmark_core.errors import EarmarkError, UnavailableError
 from earmark_core.messages import MESSAGE_TYPES, Message
 
@@ -20,7 +18,7 @@ logger = logging.getLogger(__name__)
 RETRY_WAITS_S = (0.05, 0.3)
 MAX_OUTAGE_WAIT_S = 5.0
 # These are no fault of the message, so it waits for them to pass.
-OUTAGES = (UnavailableError, OperationalError, InterfaceError)
+OUTAGES = (UnavailableError, *DATABASE_OUTAGES)
 
 
 class StoppingError(Exception):
@@ -96,7 +94,7 @@ def outlast_outages(work: Callable[[], object], stopping: threading.Event) -> No
         try:
             work()
         except OUTAGES as error:
-            logger.warning("Waiting to try again: %s", getattr(error, "orig", error))
+            logger.warning("Waiting to try again: %s", str(error.__cause__ or error).partition("\n")[0])
             if stopping.wait(wait_s):
                 raise StoppingError from error
             wait_s = min(2 * wait_s, MAX_OUTAGE_WAIT_S)

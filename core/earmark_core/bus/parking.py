@@ -15,6 +15,8 @@ from earmark_core.messages import WorkParked
 from earmark_core.tables import outbox, parked
 
 MAX_LISTED = 200
+# The purpose in the group of a message that could not even be sent. A retry of it is for every group.
+RELAY = "relay"
 
 
 class Parked(BaseModel):
@@ -26,6 +28,9 @@ class Parked(BaseModel):
 
 
 def park(database: Database, group: str, envelope: Envelope, reason: str) -> None:
+    # PostgreSQL can't hold NUL, and an error's text may quote anything.
+    envelope = Envelope(*(text.replace("\0", "\ufffd") for text in envelope[:3]))
+    reason = reason.encode(errors="replace").decode().replace("\0", "\ufffd")
     recording_id = None
     with suppress(ValueError, KeyError, TypeError):
         recording_id = str(json.loads(envelope.body)["recording_id"])
@@ -48,4 +53,5 @@ def retry_parked(database: Database, parked_id: str) -> None:
         row = connection.execute(parked.delete().where(parked.c.id == parked_id).returning(parked)).first()
         if row is None:
             raise NotFoundError("That message is no longer parked.")
-        insert(connection, outbox, [Envelope(row.topic, row.key, row.body, row.group)._asdict()])
+        only_for_group = None if row.group.endswith(f".{RELAY}") else row.group
+        insert(connection, outbox, [Envelope(row.topic, row.key, row.body, only_for_group)._asdict()])

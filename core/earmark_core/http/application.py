@@ -9,9 +9,9 @@ from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
-from sqlalchemy.exc import OperationalError
 
 from earmark_core.bus.parking import Parked, list_parked, retry_parked
+from earmark_core.database import DATABASE_OUTAGES
 from earmark_core.errors import EarmarkError, NotFoundError, explain_invalid
 from earmark_core.http.access import Curator, resources_of
 from earmark_core.http.guard import Guard
@@ -43,7 +43,8 @@ def create_application(service_names: Iterable[str]) -> FastAPI:
     app.add_middleware(Guard)
     app.exception_handler(EarmarkError)(_explain)
     app.exception_handler(RequestValidationError)(_explain_invalid)
-    app.exception_handler(OperationalError)(_explain_outage)
+    for outage in DATABASE_OUTAGES:
+        app.exception_handler(outage)(_explain_outage)
     app.get("/readyz", tags=["services"])(check_ready)
     app.include_router(router, prefix=API_PREFIX)
     for name in service_names:
@@ -96,6 +97,6 @@ def _explain_invalid(_: Request, error: RequestValidationError) -> JSONResponse:
     return JSONResponse({"detail": explain_invalid(error.errors())}, 422)
 
 
-def _explain_outage(_: Request, error: OperationalError) -> JSONResponse:
-    full = "disk is full" in str(error.orig)
+def _explain_outage(_: Request, error: Exception) -> JSONResponse:
+    full = any(words in str(error.__cause__) for words in ("disk is full", "No space left"))
     return JSONResponse({"detail": "The disk is full." if full else "The database is not answering."}, 503)

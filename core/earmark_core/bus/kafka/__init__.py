@@ -1,0 +1,1 @@
+"""The bus of a cluster: each database's outbox is relayed to Kafka, and each service reads from there."""
