@@ -102,9 +102,9 @@ def open_folder(settings: Settings) -> Iterator[Services]:
         yield services
 
 
-def migrate_all(database: Database, service_names: Iterable[str]) -> None:
+def migrate_all(database: Database, service_names: Iterable[str], *, accept_newer: bool = False) -> None:
     for name in ("core", *service_names):
-        migrate(database, f"earmark_{name}")
+        migrate(database, f"earmark_{name}", accept_newer=accept_newer)
 
 
 @contextmanager

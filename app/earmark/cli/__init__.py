@@ -25,6 +25,7 @@ app.command()(analysing.recognize)
 app.command()(analysing.embed)
 app.command()(onsets.onsets)
 app.add_typer(models.app, name="models")
+app.add_typer(serving.cluster, name="cluster")
 
 
 @app.callback()

@@ -1,0 +1,1 @@
+"""Running one service as a process of its own, on Kafka, PostgreSQL and S3."""
