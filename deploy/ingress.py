@@ -1,0 +1,24 @@
+"""Which deployment answers which path. Every proxy's configuration is made from this table."""
+
+from earmark.cluster.preparing import DEPLOYMENT_NAMES, WEB
+from earmark_core.rest import API_PREFIX
+
+# Each stands for `/api/v1/NAME` and all below it. Whatever is not listed goes to the web app.
+API_NAMES = {
+    "crawler": ("jobs", "library", "recordings", "uploads"),
+    "recognizer": ("acoustic-matches", "embed", "models", "predictions", "recognize"),
+    "search": ("classes", "search"),
+    "annotation": ("tokens", "votes"),
+}
+
+PREFIXES = {
+    f"{API_PREFIX}/{name}": service
+    for service in DEPLOYMENT_NAMES
+    if service != WEB
+    for name in (*API_NAMES.get(service, ()), f"services/{service}")
+}
+
+
+def deployment_for(path: str) -> str:
+    """Whole parts of the path must match, as with a Kubernetes Ingress's `Prefix`."""
+    return next((service for prefix, service in PREFIXES.items() if f"{path}/".startswith(f"{prefix}/")), WEB)

@@ -1,0 +1,1 @@
+"""A whole cluster on loopback, without containers."""
