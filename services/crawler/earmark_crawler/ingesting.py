@@ -195,7 +195,13 @@ class Ingestion:
             for outcome in self._outcomes.values():
                 if outcome["recording_id"] and outcome["recording_id"] not in kept_ids:
                     outcome.update(state=ItemState.CANCELLED, recording_id=None)
-            update_by_id(connection, items, self._outcomes)
+            # After a rebalance another replica may have read an upload too, and deleted it under this one.
+            read_by_another = sa.select(items.c.id).where(
+                items.c.id.in_([id_ for id_, outcome in self._outcomes.items() if not outcome["recording_id"]]),
+                items.c.state.in_([ItemState.ANALYSING, ItemState.ADDED]),
+            )
+            kept_as_is: dict[str, dict[str, Any]] = {id_: {} for id_ in connection.scalars(read_by_another)}
+            update_by_id(connection, items, self._outcomes | kept_as_is)
 
 
 def _new_recording(reading: Reading) -> dict[str, Any]:

@@ -149,7 +149,8 @@ def _filters(query: Query, vocabulary: Vocabulary) -> list[sa.ColumnElement[bool
     if query.origin:
         filters.append(documents.c.origin == query.origin)
     if query.licence:
-        filters.append(sa.func.lower(documents.c.licence) == sa.func.lower(query.licence))
+        # Both databases lower only the ASCII letters of a column, but PostgreSQL would lower all of a parameter's.
+        filters.append(sa.func.lower(documents.c.licence) == query.licence.encode().lower().decode())
     if query.folder:
         folder = query.folder.rstrip("/\\")
         below = sa.or_(*(starts_with(folders.c.folder + separator, folder + separator) for separator in "/\\"))
