@@ -7,6 +7,8 @@ from earmark_core.rest import API_PREFIX
 API_NAMES = {
     "crawler": ("jobs", "library", "recordings", "uploads"),
     "recognizer": ("acoustic-matches", "embed", "models", "predictions", "recognize"),
+    "onset": ("onsets",),
+    "similarity": ("describe", "descriptors", "similar"),
     "search": ("classes", "search"),
     "annotation": ("tokens", "votes"),
 }

@@ -1,4 +1,4 @@
-"""One Kafka broker in KRaft mode, which takes only TLS and SASL."""
+"""One Kafka broker in KRaft mode, which asks for TLS, a client certificate and SASL."""
 
 import base64
 import json
@@ -36,6 +36,8 @@ class Kafka:
             "kafka_servers": f"{HOST}:{self._port}",
             "kafka_tls": "true",
             "kafka_ca_file": str(self._certificate),
+            "kafka_certificate_file": str(self._certificate),
+            "kafka_key_file": str(self._folder / "key.pem"),
             "kafka_sasl_mechanism": "SCRAM-SHA-256",
             "kafka_username": USER,
             "kafka_password": self._password,
@@ -84,6 +86,7 @@ class Kafka:
             "ssl.keystore.location": self._folder / "keystore.pem",
             "ssl.truststore.type": "PEM",
             "ssl.truststore.location": self._certificate,
+            "listener.name.broker.ssl.client.auth": "required",
             "sasl.enabled.mechanisms": "PLAIN",
             "sasl.mechanism.inter.broker.protocol": "PLAIN",
             "sasl.mechanism.controller.protocol": "PLAIN",

@@ -62,7 +62,7 @@ class Process:
         self._command = [str(part) for part in command]
         self._is_ready = is_ready
         self._stop_signal = stop_signal
-        self._options = options | {"env": os.environ | dict(environment or {})}
+        self._options: dict[str, Any] = options | {"env": os.environ | dict(environment or {})}
         self._running: subprocess.Popen[bytes] | None = None
 
     @property

@@ -5,6 +5,7 @@ import os
 from contextlib import closing
 
 import numpy as np
+import psycopg
 import pytest
 
 from deploy.local.cluster import Cluster
@@ -17,8 +18,6 @@ from earmark_core.s3_storage import S3Store
 from tests import sounds
 from tests.cluster.running import ClusterApi
 from tests.server import eventually
-
-pytest.register_assert_rewrite("tests.core.contracts")
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Each replica would compile everything again.
 
@@ -37,8 +36,17 @@ def own_name():
 
 
 @pytest.fixture
-def empty_database(infrastructure, own_name):
-    settings = DatabaseSettings(database_url=infrastructure.postgresql.database(own_name))
+def database_url(infrastructure, own_name):
+    """A schema is far quicker to make and to delete than a database."""
+    url = infrastructure.postgresql.database("tests")
+    with psycopg.connect(url) as connection:
+        connection.execute(f"CREATE SCHEMA {own_name}")
+    return f"{url}?options=-csearch_path%3D{own_name}"
+
+
+@pytest.fixture
+def empty_database(database_url):
+    settings = DatabaseSettings(database_url=database_url)
     with closing(Database(settings.database_url.get_secret_value())) as database:
         yield database
 

@@ -56,6 +56,7 @@ def test_a_replica_joins_while_another_is_busy_and_takes_over_its_share(make_bus
 
 def test_a_full_lane_leaves_its_backlog_with_the_broker_and_counts_it(make_bus, database, monkeypatch):
     monkeypatch.setattr(lanes, "MAX_QUEUED_BYTES", 10_000)
+    monkeypatch.setattr(reader, "FETCH_WAIT_MS", 200)
     release = threading.Event()
     stuck, tokens = Inbox("one.stuck", before=lambda _: release.wait(WAIT_S)), Inbox("one.tokens", TokenRevoked)
     ids = [f"{n:01000}" for n in range(3000)]
@@ -96,8 +97,13 @@ def test_a_message_too_large_for_kafka_is_parked_and_blocks_nothing(make_bus, da
 
 @pytest.mark.parametrize(
     "settings",
-    [{"kafka_password": "wrong"}, {"kafka_ca_file": None}, {"kafka_ca_file": None, "kafka_tls": False}],
-    ids=["wrong password", "untrusted certificate", "no TLS"],
+    [
+        {"kafka_password": "wrong"},
+        {"kafka_ca_file": None},
+        {"kafka_certificate_file": None, "kafka_key_file": None},
+        {"kafka_ca_file": None, "kafka_certificate_file": None, "kafka_key_file": None, "kafka_tls": False},
+    ],
+    ids=["wrong password", "untrusted broker", "no client certificate", "no TLS"],
 )
 def test_without_trust_messages_wait_in_the_outbox(make_bus, database, caplog, settings):
     send(database, removals("kept"))

@@ -127,8 +127,10 @@ def test_a_key_too_long_for_postgresql_is_refused_and_not_waited_out(database):
         connection.execute(cursors.insert(), {"group": os.urandom(4000).hex(), "done_through_id": 0})
 
 
-def test_commands_migrate_at_once_and_sign_the_first_token(cluster, infrastructure, empty_database, own_name, tmp_path):
-    environment = os.environ | {"EARMARK_DATABASE_URL": infrastructure.postgresql.database(own_name)}
+def test_commands_migrate_at_once_and_sign_the_first_token(
+    cluster, infrastructure, empty_database, database_url, tmp_path
+):
+    environment = os.environ | {"EARMARK_DATABASE_URL": database_url}
     racing = [subprocess.Popen([*EARMARK, "cluster", "migrate", "annotation"], env=environment) for _ in range(2)]
     assert [process.wait() for process in racing] == [0, 0]
     assert {name.partition("_")[0] for name in sa.inspect(empty_database.engine).get_table_names()} == {

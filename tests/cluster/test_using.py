@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from tests.browser.actions import button, hit, hits, played_from_s, search_for
-from tests.browser.conftest import browser, open_page  # noqa: F401
 
 from earmark.assembly import SERVICE_NAMES
 from tests import sounds
+from tests.browser.actions import button, hit, hits, played_from_s, search_for
+from tests.browser.conftest import browser, open_page  # noqa: F401
 from tests.cluster.running import answers, down, ids_by_title, without_ids
 from tests.recognizer.models.conftest import onnx_bytes, own_model  # noqa: F401
 from tests.server import eventually, json_lines, run_earmark

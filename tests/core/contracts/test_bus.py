@@ -152,7 +152,8 @@ def test_a_busy_group_holds_up_no_other_and_uses_all_its_workers(make_bus, datab
 def test_large_messages_arrive_whole(make_bus, database):
     classes = {f"/x/{n}": ScoredClass(name=f"Species {n}", threshold=0.5, uncertain=False) for n in range(30_000)}
     vocabulary = Vocabulary(classes=classes)
-    sent = [ModelActivated(epoch=1, model_id="m", name="m", activated_at=0, reads_text=False, vocabulary=vocabulary)]
+    model = {"epoch": 1, "model_id": "m", "name": "m", "activated_at": 0, "sample_rate_hz": 8000, "reads_text": False}
+    sent = [ModelActivated(**model, vocabulary=vocabulary)]
     sent += [
         RunEmbedded(recording_id="r", run_index=n, epoch=1, model_id="m", size=8192, embeddings=os.urandom(819_600))
         for n in range(5)

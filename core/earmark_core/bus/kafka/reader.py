@@ -18,8 +18,9 @@ from earmark_core.bus.kafka.lanes import Fetched, Lane, Progress
 from earmark_core.bus.outbox import Envelope
 from earmark_core.database import Database
 
-# A broker answers as soon as there is a message, so this only sets how often an idle service asks.
-FETCH_WAIT_MS = 2000
+# A broker answers as soon as there is a message, so this sets how often an idle service asks, and how long a
+# resumed topic may wait for the request before it.
+FETCH_WAIT_MS = 1000
 MAX_POLL_INTERVAL_MS = 300_000
 FETCH_BYTES_PER_PARTITION = 256 * 2**10
 # After a crash, this much finished work is delivered again.
