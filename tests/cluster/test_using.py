@@ -38,6 +38,41 @@ def test_recordings_read_as_in_one_process(cluster, single):
     assert cluster.get("/library") == pytest.approx(single.get("/library"))
 
 
+def test_every_similarity_replica_answers_in_full_as_one_process_does(cluster, single, tmp_path, stock):
+    for number in range(6):
+        sounds.write_wav(tmp_path / f"{number}.wav", sounds.tone(2, 300 * (number + 1)) + sounds.noise(2, number))
+    for api in (cluster, single):
+        api.add(tmp_path)
+
+    def found(api, ids):
+        """A stretch needs the crawler and the recognizer, a file the recognizer, and a filter search."""
+        whole = {"like": [{"recording_id": ids["0"]}], "limit": 100}
+        stretch = {"like": [{"recording_id": ids["take 1"], "start_s": 8, "end_s": 11}]}
+        replies = [
+            api.call("POST", "/similar", json=query)
+            for query in (whole, stretch, whole | {"filters": {"folder": str(tmp_path)}})
+        ]
+        replies.append(api.call("POST", "/similar/file", files={"file": (stock / "tone.wav").read_bytes()}))
+        assert [reply["warnings"] for reply in replies] == [[]] * 4
+        lists = [[(each["distance"], each["start_s"]) for each in reply["results"]] for reply in replies]
+        filtered = [each["title"] for each in replies[2]["results"]]
+        return lists, filtered, api.get(f"/descriptors/{ids['take 3']}")
+
+    expected = found(single, ids_by_title(single))
+    assert all(expected[0]) and expected[1]  # noqa: PT018
+    for api in (cluster, *map(cluster.direct, cluster.replicas["similarity"])):
+        assert found(api, ids_by_title(cluster)) == expected
+
+
+def test_similarity_is_evaluated_and_rated(cluster, single):
+    assert cluster.call("POST", "/similar/precision", json={}) == single.call("POST", "/similar/precision", json={})
+    trial = cluster.call("POST", "/similar/trials", json={"count": 1})[0]
+    pair = {"reference_id": trial["reference"]["id"], "result_id": trial["results"][0]["id"]}
+    rating = cluster.call("POST", "/similar/ratings", json=pair | {"listener": "music_lover", "scores": {"overall": 4}})
+    assert cluster.get("/similar/ratings") == [rating]
+    assert sum(listener["ratings"] for listener in cluster.get("/similar/ratings/chart")["listeners"]) == 1
+
+
 def test_ranges_pass_through_the_proxy(cluster):
     route = f"/api/v1/recordings/{ids_by_title(cluster)['take 3']}/audio"
     whole = cluster.api.get(route).content
