@@ -17,6 +17,7 @@ from tests.cluster.running import ClusterApi, metric
 from tests.server import Api, Server
 
 WARM_UP_FILES = 20
+CLIP_COUNT = 800
 IDLE_S = 20
 POLL_S = 1.0
 
@@ -61,7 +62,10 @@ def compare(single: Server, cluster: Cluster, infrastructure: Infrastructure) ->
         add(each, clips[:WARM_UP_FILES])
 
     figures = []
-    sets = {"FLAC clips of 5 s": clips[WARM_UP_FILES:], "Opus excerpts of 20 s": [c.path for c in reserved_music()]}
+    sets = {
+        "FLAC clips of 5 s": clips[WARM_UP_FILES:][:CLIP_COUNT],
+        "Opus excerpts of 20 s": [c.path for c in reserved_music()],
+    }
     for name, files in sets.items():
         [alone] = speeds(single, files, [single.process.pid])
         of_services, of_everything = speeds(api, files, services, everything)

@@ -1,12 +1,15 @@
 """A cluster, through its proxy, does what one process does."""
 
 import hashlib
+import io
+import zipfile
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from earmark.assembly import SERVICE_NAMES
+from earmark_core.segments import RUN_S
 from tests import sounds
 from tests.browser.actions import button, hit, hits, played_from_s, search_for
 from tests.browser.conftest import browser, open_page  # noqa: F401
@@ -71,6 +74,22 @@ def test_similarity_is_evaluated_and_rated(cluster, single):
     rating = cluster.call("POST", "/similar/ratings", json=pair | {"listener": "music_lover", "scores": {"overall": 4}})
     assert cluster.get("/similar/ratings") == [rating]
     assert sum(listener["ratings"] for listener in cluster.get("/similar/ratings/chart")["listeners"]) == 1
+
+
+def test_onsets_and_their_slices_are_those_of_one_process(cluster, single):
+    def onsets(api):
+        recording_id = ids_by_title(api)["take 3"]
+        found = api.get(f"/onsets/{recording_id}")
+        [start] = api.call(
+            "POST", "/onsets/starts", json={"hits": [{"id": recording_id, "start_s": 114, "end_s": 117}]}
+        )
+        archive = api.api.get(f"/api/v1/onsets/{recording_id}/slices", params={"end_s": 3}).content  # From the crawler.
+        with zipfile.ZipFile(io.BytesIO(archive)) as slices:
+            return found | {"recording_id": None}, start | {"id": None}, [each.CRC for each in slices.infolist()]
+
+    found, _, slices = expected = onsets(single)
+    assert (found["complete"], max(found["onsets_s"]) > RUN_S, len(slices) > 1) == (True, True, True)
+    assert onsets(cluster) == expected
 
 
 def test_ranges_pass_through_the_proxy(cluster):
