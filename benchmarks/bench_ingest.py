@@ -14,7 +14,7 @@ from benchmarks.scoring_sets import esc50, reserved_music
 from earmark_core.machine import count_cores
 
 EARMARK = [str(Path(sys.executable).with_name("earmark"))]
-ANALYSES = ("recognize",)
+ANALYSES = ("recognize", "onsets", "describe")
 DECODE = """
 import sys
 from earmark_core.decoding import AudioFile

@@ -1,9 +1,12 @@
-"""Grouping work, so that small pieces share an overhead and large ones stand alone."""
+"""Grouping work, so that small pieces share an overhead, and spreading it over threads."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Piece = TypeVar("Piece")
+Result = TypeVar("Result")
 
 
 def in_batches(
@@ -21,3 +24,22 @@ def in_batches(
         batch_size += size
     if batch:
         yield batch
+
+
+def map_in_order(
+    work: Callable[[Piece], Result], pieces: Iterable[Piece], workers: int, ahead: int
+) -> Iterator[Result]:
+    """Unlike `Executor.map`, this takes only a few pieces before the caller wants their results."""
+    if workers <= 1:
+        yield from map(work, pieces)
+        return
+    pool = ThreadPoolExecutor(workers)
+    begun: deque[Future[Result]] = deque()
+    try:
+        for piece in pieces:
+            begun.append(pool.submit(work, piece))
+            if len(begun) > ahead:
+                yield begun.popleft().result()
+        yield from (future.result() for future in begun)
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -101,7 +101,7 @@ class RunCut(RunMessage):
 
 
 class AudioWanted(RecordingMessage):
-    """A run's audio was not in the store, so the crawler is to cut the recording again."""
+    """The crawler is to cut the recording again, since a run's audio was lost or a result is stale."""
 
     topic = "audio-wanted.v1"
 

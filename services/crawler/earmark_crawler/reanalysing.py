@@ -1,4 +1,4 @@
-"""Cutting known recordings again, for a new model or for a run whose audio was lost."""
+"""Cutting known recordings again, for a new model or for a service that wants their audio."""
 
 from collections.abc import Sequence
 
@@ -33,7 +33,7 @@ def cut_again(resources: Resources, messages: Sequence[AudioWanted]) -> None:
         connection.execute(awaited.update().where(awaited.c.recording_id.in_(ids)).values(size_bytes=0))
         queued = sa.exists().where(items.c.recording_id == recordings.c.id, items.c.state == ItemState.QUEUED)
         if chosen := _choose(connection, recordings.c.id.in_(ids) & ~queued):
-            _queue(connection, create_job(connection, "Finishing an interrupted analysis"), chosen)
+            _queue(connection, create_job(connection, "Analysing again"), chosen)
 
 
 def _choose(connection: sa.Connection, which: sa.ColumnElement[bool]) -> Sequence[Row]:

@@ -1,17 +1,16 @@
 """From files to labels or embeddings, storing nothing."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 
-from earmark_core.batches import in_batches
+from earmark_core.batches import in_batches, map_in_order
 from earmark_core.channels import Samples
 from earmark_core.decoding import AudioFile
 from earmark_core.embeddings import pack_embeddings
@@ -108,17 +107,13 @@ def hear(model: SoundModel, files: Iterable[tuple[str, Callable[[], IO[bytes]]]]
 
 
 def hear_files(model: SoundModel, paths: Iterable[str | os.PathLike[str]], workers: int) -> Iterator[Hearing]:
-    """Analyse files on several threads, and yield them in order. Only a few groups are ahead of the caller."""
-    with ThreadPoolExecutor(workers) as pool:
-        ahead: deque[Future[list[Hearing]]] = deque()
-        for group in in_batches(paths, _size_bytes, GROUP_FILES, GROUP_BYTES):
-            ahead.append(
-                pool.submit(hear, model, [(displayable(path), partial(open_file, Path(path))) for path in group])
-            )
-            if len(ahead) > 2 * workers:
-                yield from ahead.popleft().result()
-        for hearings in ahead:
-            yield from hearings.result()
+    """Analyse files on several threads, and yield them in order."""
+
+    def hear_group(group: list[str | os.PathLike[str]]) -> list[Hearing]:
+        return hear(model, [(displayable(path), partial(open_file, Path(path))) for path in group])
+
+    groups = in_batches(paths, _size_bytes, GROUP_FILES, GROUP_BYTES)
+    return chain.from_iterable(map_in_order(hear_group, groups, workers, ahead=2 * workers))
 
 
 def _size_bytes(path: str | os.PathLike[str]) -> int:
