@@ -8,14 +8,15 @@ import numpy as np
 import torch
 
 from earmark_core.errors import EarmarkError
-from earmark_recognizer.training.calibration import calibrate
+from earmark_recognizer.training.calibration import calibrate, settle_normalisation
 from earmark_recognizer.training.corpus import load_corpus
 from earmark_recognizer.training.examples import ExampleMaker
 from earmark_recognizer.training.export import export_model
 from earmark_recognizer.training.loop import load_network, train
 from earmark_recognizer.training.teacher import Teacher
 
-TYPICAL_EXAMPLES = 256
+TYPICAL_EXAMPLES = 1024
+QUANTISATION_EXAMPLES = 256
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -46,10 +47,11 @@ def retrain(arguments: argparse.Namespace) -> None:
     if arguments.minutes > 0:
         train(corpus, teacher, checkpoint, arguments.minutes, arguments.batch_size, torch.device(arguments.device))
     network = load_network(checkpoint)
-    calibration = calibrate(network, corpus, teacher, arguments.calibration_examples)
     maker = ExampleMaker(corpus.training, teacher, seed=2)
     typical = np.concatenate([maker.make().decibels for _ in range(TYPICAL_EXAMPLES)], dtype=np.float32)[:, None]
-    export_model(network, calibration, typical, corpus.sets, arguments.name, arguments.out)
+    settle_normalisation(network, typical)
+    calibration = calibrate(network, corpus, teacher, arguments.calibration_examples)
+    export_model(network, calibration, typical[: 2 * QUANTISATION_EXAMPLES], corpus.sets, arguments.name, arguments.out)
     known = sum(not sound.uncertain for sound in calibration.classes)
     print(f"Wrote {arguments.out}, which knows {known} of {len(calibration.classes)} classes")
 

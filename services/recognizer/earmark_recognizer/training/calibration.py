@@ -82,6 +82,19 @@ def calibrate(network: SoundNetwork, corpus: Corpus, teacher: Teacher, example_c
     return Calibration(slope, offsets, classes, held_out_evidence, training_evidence)
 
 
+@torch.no_grad()
+def settle_normalisation(network: SoundNetwork, decibels: NDArray[np.float32]) -> None:
+    """Measure the batch statistics anew, for the averaged weights and for audio without training's colouring."""
+    for layer in network.modules():
+        if isinstance(layer, torch.nn.BatchNorm1d | torch.nn.BatchNorm2d):
+            layer.reset_running_stats()
+            layer.momentum = None
+            layer.train()
+    for halves in torch.from_numpy(decibels).split(256):
+        network.hear_pairs(halves)
+    network.eval()
+
+
 def is_known(held_out: Evidence, training: Evidence) -> bool:
     trust = held_out.groups / (held_out.groups + TRAINING_VOICE_GROUPS)
     precision = trust * held_out.average_precision + (1 - trust) * TRAINING_DISCOUNT * training.average_precision
@@ -124,6 +137,6 @@ def _try(network: SoundNetwork, clips: Sequence[Clip], teacher: Teacher, example
     parts = []
     for _ in range(0, example_count, 32):
         batch = stack([maker.make() for _ in range(32)], torch.device("cpu"))
-        logits = network(batch.decibels.flatten(0, 1).unsqueeze(1)).logits[::2]
+        logits = network.hear_pairs(batch.decibels.flatten(0, 1).unsqueeze(1)).logits
         parts.append((logits, batch.logits >= logit(PRESENT_SCORE), batch.group))
     return Trial(*(torch.cat(values).numpy() for values in zip(*parts, strict=True)))

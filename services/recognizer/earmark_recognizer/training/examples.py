@@ -12,6 +12,7 @@ from scipy.special import expit, logit
 
 from earmark_recognizer.models.class_table import SILENCE_ID
 from earmark_recognizer.models.front_end import LogMelFrontEnd
+from earmark_recognizer.training.breeding import Nursery
 from earmark_recognizer.training.corpus import FULL_SCALE, Clip
 from earmark_recognizer.training.folders import SAMPLE_RATE_HZ
 from earmark_recognizer.training.network import HALF, LOG_MEL
@@ -26,6 +27,8 @@ ACTIVE_RATIO = 0.15
 LABELLED_SCORE = 0.9
 ABSENT_LOGIT_DROP = 2.0
 FAITHFUL_LOG_SPEED = 0.2
+# A class heard in fewer groups of recordings than this is scarce.
+ENOUGH_GROUPS = 12
 
 
 class Example(NamedTuple):
@@ -64,8 +67,17 @@ def window_weights(clips: Sequence[Clip]) -> NDArray[np.float64]:
     return np.asarray(all_weights * (0.6 + rarity / rarity.mean()))
 
 
+def scarce_classes(clips: Sequence[Clip]) -> NDArray[np.intp]:
+    heard_in: dict[str, NDArray[np.bool_]] = {}
+    for clip in clips:
+        heard = clip.teacher_logits.max(axis=0) > 0
+        heard[clip.present] = True
+        heard_in[clip.group] = heard | heard_in.get(clip.group, False)
+    return np.flatnonzero(np.sum(list(heard_in.values()), axis=0) < ENOUGH_GROUPS)
+
+
 class ExampleMaker:
-    def __init__(self, clips: Sequence[Clip], teacher: Teacher, seed: int) -> None:
+    def __init__(self, clips: Sequence[Clip], teacher: Teacher, seed: int, bred_share: float = 0) -> None:
         self.categories = sorted({clip.category for clip in clips if clip.category})
         self.groups = {group: index for index, group in enumerate(sorted({clip.group for clip in clips}))}
         self._teacher = teacher
@@ -74,11 +86,15 @@ class ExampleMaker:
         self._silence = teacher.class_ids.index(SILENCE_ID)
         self._windows = [(clip, window) for clip in clips for window in range(len(clip.loudness))]
         self._cumulative_weights = window_weights(clips).cumsum()
+        self._bred_share = bred_share
+        self._nursery = Nursery(scarce_classes(clips), self._rng)
         white = self._rng.standard_normal(8 * SEGMENT)
         noises = [lfilter([1], [1, -pole], white) for pole in (0, 0.7, 0.95, 0.99)]
         self._noises = [(noise / noise.std()).astype(np.float32) for noise in noises]
 
     def make(self) -> Example:
+        if self._nursery.ready and self._chance(self._bred_share):
+            return self._breed()
         crops = [self._crop()]
         samples = crops[0].samples
         if self._chance(0.35):
@@ -94,10 +110,23 @@ class ExampleMaker:
             crops[0].carries_labels &= len(crops[0].clip.samples) < SAMPLE_RATE_HZ
             del crops[1:]
         samples = samples * np.float32(self._rng.uniform(0.4, 1) / max(1, np.abs(samples).max()))
-        return self.describe(samples, crops, heard=self._degrade(samples))
+        example = self._describe(samples, crops)
+        if self._bred_share:
+            labelled = [column for crop in crops for column in crop.clip.present]
+            self._nursery.offer(samples, example.logits, self.groups[crops[0].clip.group], labelled)
+        return example
 
-    def describe(self, samples: Samples, crops: list[Crop], heard: Samples) -> Example:
-        """The teacher judges `samples`; the student will get `heard`."""
+    def _breed(self) -> Example:
+        stranger = self._crop()
+        line, samples = self._nursery.breed(stranger.samples)
+        if self._chance(0.1):
+            samples = self._reverberate(samples)
+        example = self._describe(samples, [Crop(stranger.clip, samples, carries_labels=False, share=0)])
+        self._nursery.select(line, samples, example.logits)
+        return example
+
+    def _describe(self, samples: Samples, crops: list[Crop]) -> Example:
+        """The teacher judges the samples as they are, and the student gets them degraded."""
         halves = samples.reshape(2, HALF)
         logits, embeddings = zip(*(self._teacher.listen(_louder_window(half)) for half in halves), strict=True)
         amplitudes = np.sqrt(halves.std(axis=1) + 1e-9)
@@ -119,7 +148,7 @@ class ExampleMaker:
                 floor = logit(LABELLED_SCORE * min(1, 0.3 + crop.share))
                 target[crop.clip.present] = np.maximum(target[crop.clip.present], floor)
         return Example(
-            decibels=self._front_end(heard.reshape(2, HALF)).astype(np.float16),
+            decibels=self._front_end(self._degrade(samples).reshape(2, HALF)).astype(np.float16),
             logits=target.astype(np.float16),
             half_embeddings=np.array(embeddings, np.float16),
             half_shares=shares.astype(np.float32),

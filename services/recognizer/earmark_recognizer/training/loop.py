@@ -17,6 +17,7 @@ from earmark_recognizer.training.objective import Objective
 from earmark_recognizer.training.optimiser import Optimiser
 from earmark_recognizer.training.teacher import Teacher
 
+BRED_SHARE = 0.15
 WARM_UP_STEPS = 30
 DECAY_FROM = 0.25
 AVERAGE_EVERY_STEPS = 8
@@ -32,7 +33,7 @@ def train(
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location=device)
     torch.manual_seed(saved["steps"])
-    maker = ExampleMaker(corpus.training, teacher, seed=saved["steps"])
+    maker = ExampleMaker(corpus.training, teacher, seed=saved["steps"], bred_share=BRED_SHARE)
     batches = Batches(maker, batch_size, device)
     objective = Objective(SoundNetwork(len(corpus.class_ids)), len(maker.categories), len(maker.groups))
     objective.to(device).to(memory_format=torch.channels_last)

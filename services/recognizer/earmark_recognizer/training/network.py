@@ -72,6 +72,11 @@ class SoundNetwork(nn.Module):
         embeddings = self.embed(self.hidden(pooled).transpose(0, 3).flatten(1))
         return Hearing(self.classify(embeddings), embeddings)
 
+    def hear_pairs(self, decibels: Tensor) -> Hearing:
+        """Unrelated segments, each given as its two halves."""
+        features, level_db = self.hear_halves(decibels)
+        return self.join(features[0::2], features[1::2], level_db[1::2] - level_db[0::2])
+
     def forward(self, decibels: Tensor) -> Hearing:
         """Consecutive halves to the segments that they form, as the exported graph does."""
         features, level_db = self.hear_halves(decibels)

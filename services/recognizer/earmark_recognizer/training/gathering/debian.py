@@ -21,13 +21,16 @@ ARCHIVE_SUFFIXES = {".pk3", ".zip", ".dat"}
 
 # The most files to take from each package.
 EFFECT_PACKAGES = {
-    "0ad-data": 700,
+    "0ad-data": 1000,
     "btanks-data": 100,
     "caveexpress-data": 50,
+    "extremetuxracer-data": 20,
     "flare-game": 120,
     "flightgear-data-base": 200,
     "freeciv-data": 20,
-    "hedgewars-data": 130,
+    "freecol": 60,
+    "freedroidrpg-data": 150,
+    "hedgewars-data": 400,
     "hydrogen-drumkits": 200,
     "linphone-common": 20,
     "lmms-common": 200,
@@ -35,6 +38,8 @@ EFFECT_PACKAGES = {
     "lugaru-data": 80,
     "megaglest-data": 500,
     "micropolis-data": 50,
+    "openarena-data": 200,
+    "opencity-data": 30,
     "scorched3d-data": 80,
     "simutrans-pak64": 50,
     "sonic-pi-samples": 170,
@@ -42,8 +47,10 @@ EFFECT_PACKAGES = {
     "supertuxkart-data": 130,
     "tuxpaint-stamps-default": 400,
     "ufoai-sound": 500,
+    "unknown-horizons": 60,
     "wesnoth-1.16-data": 290,
     "widelands-data": 150,
+    "wordwarvi-sound": 60,
 }
 MUSIC_PACKAGES = {
     "drascula-music": 20,
@@ -62,8 +69,8 @@ SPEECH_PACKAGES = (
     "ktuberling-data",
     "tuxpaint-stamps-default",
 )
-# Tux Paint's spoken descriptions end in a language code, and Hedgewars keeps its taunts under `voices`.
-SPOKEN = re.compile(r"_desc|/voices?/|stamps/symbols/(alphabets|math)/")
+# Tux Paint's spoken descriptions count as speech, and not as effects.
+SPOKEN = re.compile(r"_desc|stamps/symbols/(alphabets|math)/")
 LANGUAGE = re.compile(r"_desc_?(\w*)$")
 UTTERANCES_PER_SPEAKER = 36
 UTTERANCES_PER_CLIP = 4
