@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +20,7 @@ from earmark_core.errors import TooLargeError
 Item = TypeVar("Item")
 Values = Mapping[str, Any]
 Row = sa.Row[*tuple[Any, ...]]
+Names = tuple[str, ...]
 RunId = tuple[str, int]
 
 BUSY_TIMEOUT_S = 60
@@ -111,21 +113,31 @@ def table_of(model: type[SQLModel]) -> sa.Table:
 
 
 def insert(connection: sa.Connection, table: sa.Table, rows: Sequence[Values]) -> None:
-    if rows:
-        connection.execute(table.insert(), rows)
+    _insert(connection, table, rows, None)
 
 
 def insert_missing(connection: sa.Connection, table: sa.Table, rows: Sequence[Values]) -> None:
     """Insert the rows that clash with none already there."""
-    if rows:
-        connection.execute(_insert_on_conflict(connection.dialect.name, table, ()), rows)
+    _insert(connection, table, rows, ())
 
 
 def upsert(connection: sa.Connection, table: sa.Table, rows: Sequence[Values]) -> None:
     """Insert rows, replacing the given columns of any with the same primary key."""
     if rows:
-        columns = tuple(name for name in rows[0] if not table.c[name].primary_key)
-        connection.execute(_insert_on_conflict(connection.dialect.name, table, columns), rows)
+        _insert(connection, table, rows, tuple(name for name in rows[0] if not table.c[name].primary_key))
+
+
+def _insert(connection: sa.Connection, table: sa.Table, rows: Sequence[Values], replaced: Names | None) -> None:
+    if not rows:
+        return
+    dialect, names = connection.dialect.name, tuple(name for name in rows[0] if name in table.c)
+    if dialect == "sqlite" or any(isinstance(table.c[name].type, sa.LargeBinary) for name in names):
+        connection.execute(_insert_statement(dialect, table, replaced), rows)
+        return
+    if replaced:  # One statement can't change a row twice.
+        key_of = itemgetter(*table.primary_key.columns.keys())
+        rows = list({key_of(row): row for row in rows}.values())
+    _execute_on_rows(connection, _insert_statement(dialect, table, replaced, names), rows)
 
 
 def update_by_id(connection: sa.Connection, table: sa.Table, changes: Mapping[Any, Values]) -> None:
@@ -140,10 +152,15 @@ def update_by_id(connection: sa.Connection, table: sa.Table, changes: Mapping[An
 
 def delete_by_key(connection: sa.Connection, table: sa.Table, keys: Sequence[tuple[object, ...]]) -> None:
     """Each key gives the primary key's columns, in order."""
-    if keys:
-        names = [f"key_{column.name}" for column in table.primary_key]
-        matches = (column == sa.bindparam(name) for column, name in zip(table.primary_key, names, strict=True))
-        connection.execute(table.delete().where(*matches), [dict(zip(names, key, strict=True)) for key in keys])
+    if not keys:
+        return
+    names = tuple(table.primary_key.columns.keys())
+    rows = [dict(zip(names, key, strict=True)) for key in keys]
+    if connection.dialect.name == "sqlite":
+        connection.execute(table.delete().where(*(table.c[name] == sa.bindparam(name) for name in names)), rows)
+    else:
+        given = _rows_from_json(table, names)
+        _execute_on_rows(connection, table.delete().where(*(table.c[name] == given.c[name] for name in names)), rows)
 
 
 def rows_for_runs(connection: sa.Connection, table: sa.Table, run_ids: Collection[RunId]) -> dict[RunId, Row]:
@@ -158,14 +175,30 @@ def rows_for_runs(connection: sa.Connection, table: sa.Table, run_ids: Collectio
 
 
 @cache
-def _insert_on_conflict(dialect: str, table: sa.Table, replaced: tuple[str, ...]) -> sa.Executable:
+def _insert_statement(dialect: str, table: sa.Table, replaced: Names | None, json_names: Names = ()) -> sa.Executable:
+    """With None for `replaced`, a clash is an error."""
     from sqlalchemy.dialects import postgresql
 
     statement = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    if json_names:
+        statement = statement.from_select(json_names, _rows_from_json(table, json_names).select())
     if not replaced:
-        return statement.on_conflict_do_nothing()
+        return statement if replaced is None else statement.on_conflict_do_nothing()
     values = {name: statement.excluded[name] for name in replaced}
     return statement.on_conflict_do_update(index_elements=table.primary_key.columns, set_=values)
+
+
+@cache
+def _rows_from_json(table: sa.Table, names: Names) -> sa.TableValuedAlias:
+    """PostgreSQL gets many rows as one JSON parameter. Its driver would spend more on each than the server does."""
+    columns = (sa.column(name, table.c[name].type) for name in names)
+    records = sa.func.json_to_recordset(sa.bindparam("json_rows", type_=sa.JSON))
+    return records.table_valued(*columns).render_derived("given", with_types=True)
+
+
+def _execute_on_rows(connection: sa.Connection, statement: sa.Executable, rows: Sequence[Values]) -> None:
+    for chunk in chunked(rows):
+        connection.execute(statement, {"json_rows": chunk})
 
 
 def chunked(items: Iterable[Item], size: int = MAX_IDS_PER_STATEMENT) -> Iterator[list[Item]]:

@@ -121,7 +121,8 @@ def test_rows_are_inserted_replaced_and_deleted_by_key(tables):
         db.insert_missing(connection, cursors, [*counters(a=1, b=2, c=3), *counters(a=9)])
         db.upsert(connection, cursors, [*counters(b=5, d=6), *counters(b=2**40)])
         db.delete_by_key(connection, cursors, [("c",), ("missing",)])
-        db.insert(connection, known_recordings, [{"id": id_, "duration_s": 1.0, "removed": False} for id_ in "xyz"])
+        row = {"duration_s": 1, "removed": False, "not_a_column": 0}
+        db.insert(connection, known_recordings, [row | {"id": id_} for id_ in "xyz"])
         db.update_by_id(connection, known_recordings, {"x": {"removed": True}, "y": {"duration_s": 2.5}, "z": {}})
     assert rows_of(tables, cursors) == [("a", 1), ("b", 2**40), ("d", 6)]
     assert rows_of(tables, known_recordings) == [("x", 1.0, True), ("y", 2.5, False), ("z", 1.0, False)]

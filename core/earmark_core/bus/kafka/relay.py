@@ -17,7 +17,7 @@ from earmark_core.database import Database
 from earmark_core.tables import outbox
 
 # Commits wake the relay. This only bounds the wait of what a dead replica left behind.
-POLL_S = 2.0
+POLL_S = 5.0
 # Commits that come close together then share one round trip, and their consumers one batch.
 LINGER_S = 0.05
 BATCH_SIZE = 500
