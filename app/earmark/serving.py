@@ -1,5 +1,6 @@
 """`earmark serve`: the web app, the REST API and every worker in one process."""
 
+import asyncio
 import os
 import signal
 import socket
@@ -20,6 +21,7 @@ from earmark_crawler.jobs import add_paths
 SIGN_IN_LIFETIME_S = 30 * 86400
 # Browsers keep audio connections open for as long as they are paused.
 GRACE_S = 3
+TICK_S = 0.5
 
 
 def serve(settings: Settings, host: str, port: int, paths: Sequence[Path], on_ready: Callable[[str], None]) -> None:
@@ -68,7 +70,16 @@ def run_until_interrupted(app: FastAPI, listener: socket.socket) -> None:
     # There is no access log, since a sign-in link holds a token.
     config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=GRACE_S, lifespan="off")
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        _QuietServer(config).run([listener])
+
+
+class _QuietServer(uvicorn.Server):
+    """Uvicorn's own wakes ten times a second to look for a signal, which is much of an idle replica's CPU time."""
+
+    async def main_loop(self) -> None:
+        # A count of zero has it renew the `Date` header at each tick.
+        while not await self.on_tick(0):
+            await asyncio.sleep(TICK_S)
 
 
 def _url_of(listener: socket.socket) -> str:

@@ -20,7 +20,9 @@ from earmark_core.database import Database
 
 # A broker answers as soon as there is a message, so this sets how often an idle service asks, and how long a
 # resumed topic may wait for the request before it.
-FETCH_WAIT_MS = 1000
+FETCH_WAIT_MS = 2000
+# Messages end these waits too.
+IDLE_WAIT_MS = 10_000
 MAX_POLL_INTERVAL_MS = 300_000
 FETCH_BYTES_PER_PARTITION = 256 * 2**10
 # After a crash, this much finished work is delivered again.
@@ -110,7 +112,7 @@ class Reader(ConsumerRebalanceListener):  # type: ignore[misc]
             heartbeat_interval_ms=session_timeout_ms // 6,
             max_poll_interval_ms=MAX_POLL_INTERVAL_MS,
             fetch_max_wait_ms=FETCH_WAIT_MS,
-            consumer_timeout_ms=FETCH_WAIT_MS,
+            consumer_timeout_ms=IDLE_WAIT_MS,
             max_partition_fetch_bytes=FETCH_BYTES_PER_PARTITION,
         )
         self._consumer.subscribe(list(self._lanes_by_topic), listener=self)
@@ -118,7 +120,7 @@ class Reader(ConsumerRebalanceListener):  # type: ignore[misc]
         try:
             await self._consumer.start()
             while True:
-                for partition, records in (await self._consumer.getmany(timeout_ms=FETCH_WAIT_MS)).items():
+                for partition, records in (await self._consumer.getmany(timeout_ms=IDLE_WAIT_MS)).items():
                     self._queue(partition, records)
                 self._keep_flowing()
                 if failure := next(filter(None, (lane.failure for lane in self._lanes)), None):

@@ -34,13 +34,14 @@ class Relay:
         self._service = service
         self._send = send
         self._stopping = threading.Event()
+        self._seen_wake_count = 0
 
     def run(self) -> None:
         with suppress(StoppingError):
             while not self._stopping.wait(LINGER_S):
-                wake_count = self._database.wake_count
+                self._seen_wake_count = self._database.wake_count
                 outlast_outages(self._relay_batch, self._stopping)
-                self._database.wait_for_wake(wake_count, POLL_S)
+                self._database.wait_for_wake(self._seen_wake_count, POLL_S)
             # What the last handlers published need not wait for the next start.
             with suppress(*OUTAGES):
                 self._relay_batch()
@@ -59,3 +60,5 @@ class Relay:
             for envelope in self._send([Envelope(*row[1:]) for row in rows]):
                 park(self._database, f"{self._service}.{RELAY}", envelope, "The message is larger than Kafka takes.")
             connection.execute(outbox.delete().where(outbox.c.id.in_([row.id for row in rows])))
+        if len(rows) < BATCH_SIZE:
+            self._seen_wake_count += 1  # Its own commit is no reason to look again.
