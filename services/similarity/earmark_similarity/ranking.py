@@ -162,7 +162,8 @@ def _measure(wish: Wish, rows: Sequence[Row], moments: dict[str, Moment]) -> lis
             candidate.moment = moment
             candidate.distances[CONTENT] = moment.content_distance
             candidate.distance = min(candidate.distance, moment_distance(wish, moment.content_distance))
-    return sorted(candidates, key=lambda candidate: (candidate.distance, candidate.row.id))
+    # Ids depend on the order of adding, and the first of equals decides which copies are grouped.
+    return sorted(candidates, key=lambda each: (round(each.distance, 6), each.row.source, each.row.id))
 
 
 def _hit(group: Sequence[Candidate], to_aspects: Floats) -> SimilarHit:
