@@ -9,7 +9,7 @@ from earmark_core.errors import InvalidError
 from earmark_similarity.copies import group_copies
 from earmark_similarity.descriptors.layout import PLACES, SAMPLE_RATE_HZ, SIZES, VECTOR_SIZE
 from earmark_similarity.fusion import Rows, Sound, Wish, distances_from, unit_length, wish_distances
-from earmark_similarity.moments import best_window
+from earmark_similarity.moments import best_window, sum_segments
 from earmark_similarity.precision import precision_at
 from earmark_similarity.weights import ASPECTS, CONTENT, NAMES, aspect_matrix, by_aspect, read_weights
 from tests import sounds
@@ -90,7 +90,7 @@ def test_bad_weights_say_why(choice, reason):
 @given(st.integers(0, 96), seeds)
 def test_an_excerpt_is_found_where_it_was_cut(first, seed):
     segments = np.random.default_rng(seed).normal(size=(100, 32)).astype(np.float32)
-    excerpt = Sound(np.empty(0), "model", unit_length(segments[first : first + 4].sum(axis=0)), 5.75)
+    excerpt = Sound(np.empty(0), "model", unit_length(sum_segments(segments[first : first + 4])), 5.75)
     found = best_window(Wish.of([excerpt], [], read_weights("content=1")), segments)
     assert found == pytest.approx((first * 1.15, first * 1.15 + 5.75, 0), abs=1e-5)
 
@@ -103,9 +103,10 @@ def test_re_encodes_are_grouped_and_other_takes_are_not(tmp_path):
     ]
     others = [tune(8, seed=2), *(sounds.noise(8, seed, SAMPLE_RATE_HZ) for seed in (1, 2))]
     others += [sounds.tone(8, frequency_hz, SAMPLE_RATE_HZ) for frequency_hz in (440, 466)]
-    ranked = [(vector_of(each), len(each) / SAMPLE_RATE_HZ) for each in others[:1] + copies + others[1:]]
-    assert group_copies(ranked, 10) == [[0], [1, 2, 3, 4, 5], [6], [7], [8], [9]]
-    assert group_copies(ranked, 2) == [[0], [1, 2, 3, 4, 5]]
+    ranked = others[:1] + copies + others[1:]
+    measured = [vector_of(each) for each in ranked], [len(each) / SAMPLE_RATE_HZ for each in ranked]
+    assert group_copies(*measured, 10) == [[0], [1, 2, 3, 4, 5], [6], [7], [8], [9]]
+    assert group_copies(*measured, 2) == [[0], [1, 2, 3, 4, 5]]
 
 
 def test_precision_counts_members_among_the_first_hits():

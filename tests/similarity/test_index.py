@@ -20,7 +20,8 @@ from earmark_similarity.descriptors.layout import SAMPLE_RATE_HZ
 from earmark_similarity.descriptors.summary import SUMMARY
 from earmark_similarity.examples import find_stored, pack_sound, stored_sound
 from earmark_similarity.fusion import Wish, unit_length
-from earmark_similarity.index.kinds import RECORDINGS, SEGMENTS
+from earmark_similarity.index.kinds import KINDS, RECORDINGS
+from earmark_similarity.moments import sum_segments
 from earmark_similarity.ranking import Scope
 from earmark_similarity.schemas import Example, SimilarQuery
 from earmark_similarity.service import Similarity
@@ -31,7 +32,7 @@ from tests.similarity.music import tune
 
 SMALL_KINDS = (
     replace(RECORDINGS, min_shard_rows=50, max_shard_rows=400),
-    replace(SEGMENTS, min_shard_rows=200, max_shard_rows=2000),
+    *(replace(kind, min_shard_rows=200, max_shard_rows=2000) for kind in KINDS[1:]),
 )
 
 
@@ -123,16 +124,17 @@ def test_shards_rank_as_the_exact_scan_does_under_any_weights(library, monkeypat
     wishes += [Wish.of([library.sound("r1"), library.sound("r2")], [library.sound("r3")], read_weights("default"))]
     scopes = [Scope(), Scope(only={f"r{number}" for number in range(0, 830, 3)})]
 
-    def answers():
+    def answers(service):
         with library.database.read() as connection:
-            rank = library.service.ranker.rank
+            rank = service.ranker.rank
             return [ids_of(rank(connection, wish, scope, 10, groups=False)) for wish in wishes for scope in scopes]
 
+    exact = answers(Similarity(library.resources))
     monkeypatch.setattr(ranking, "CANDIDATES", (30, 0))
-    exact = answers()
+    assert answers(library.service) == exact, "from its own sketches, while the writer is behind"
     library.service.writer.write_what_is_due()
     assert [shard.row_count for shard in library.rows(shards)] == [400, 400]
-    assert answers() == exact
+    assert answers(library.service) == exact
     assert all(int(id_[1:]) % 3 == 0 for answer in exact[1::2] for id_ in answer)
 
 
@@ -192,18 +194,19 @@ def test_a_killed_writer_loses_nothing_and_is_succeeded_when_its_lease_ends(libr
     assert library.resources.store.keys("similarity") == [library.rows(shards)[0].key]
 
 
-@pytest.mark.parametrize("sharded", [False, True])
-def test_a_short_example_finds_its_moment_in_a_later_run(library, sharded):
+@pytest.mark.parametrize(("sharded", "count", "end_s"), [(False, 3, 165.6), (True, 3, 165.6), (True, 15, 179.4)])
+def test_a_short_example_finds_its_moment_in_a_later_run(library, sharded, count, end_s):
     library.add(range(20), segment_count=100)
     second_run = np.random.default_rng(0).normal(size=(60, 32))
     library.tell(described("r3", 185, revision=2), embedded("r3", second_run, run_index=1))
     if sharded:
         library.add(range(20, 30), segment_count=100)
         library.service.writer.write_what_is_due()
-        assert {shard.kind for shard in library.rows(shards)} == {"segments"}
-    excerpt = replace(library.sound("r9"), embedding=unit_length(second_run[40:43].sum(axis=0)), duration_s=4.6)
+        assert {shard.kind for shard in library.rows(shards)} == {kind.name for kind in KINDS[1:]}
+    embedding = unit_length(sum_segments(second_run[40 : 40 + count]))
+    excerpt = replace(library.sound("r9"), embedding=embedding, duration_s=end_s - 161)
     best = library.like(excerpt, weights="content=9,timbre=1")[0]
-    assert (best.id, best.start_s, best.end_s, best.is_moment) == ("r3", 161, 165.6, True)
+    assert (best.id, best.start_s, best.end_s, best.is_moment) == ("r3", 161, end_s, True)
     assert not any(hit.is_moment for hit in library.like(excerpt, weights="europeana"))
 
 

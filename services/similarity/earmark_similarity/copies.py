@@ -1,6 +1,7 @@
 """Telling copies and re-encodes of one sound from sounds that are merely alike."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -9,35 +10,28 @@ from earmark_similarity.descriptors.sonogram import BAND_COUNT
 
 # Encoders add up to a few frames of padding.
 MAX_LENGTH_GAP_S = 0.2
-MAX_CHROMA_GAP = 0.06
-MAX_PATTERN_GAP = 0.09
+MAX_CHROMA_GAP = 0.04
+MAX_PATTERN_GAP = 0.18
 # From 100 Hz to 3.7 kHz, which even a poor codec keeps.
 KEPT_BANDS = slice(1, 17)
 # The share of the mean loudness that joins the rhythm patterns, since a steady sound's are only noise.
 STEADY_SHARE = 0.02
 
 
-def group_copies(ranked: Iterable[tuple[Floats, float]], limit: int) -> list[list[int]]:
-    """Places in a ranking of descriptors and durations, as at most `limit` groups, each led by its best."""
+def group_copies(ranked: Sequence[Floats], durations_s: Sequence[float], limit: int) -> list[list[int]]:
+    """Places in a ranking of descriptors, as at most `limit` groups, each led by its best."""
     groups: list[list[int]] = []
-    durations_s, chromas = np.empty(limit), np.empty((limit, 12))
-    patterns: list[Floats] = []
-    for place, (descriptors, duration_s) in enumerate(ranked):
-        chroma, count = descriptors[PLACES["chroma"]][:12], len(groups)
-        near = np.abs(durations_s[:count] - duration_s) <= MAX_LENGTH_GAP_S
-        near &= np.abs(chromas[:count] - chroma).sum(axis=1) <= 12 * MAX_CHROMA_GAP
-        if count == limit and not near.any():
-            continue
-        pattern = _pattern(descriptors)
-        same = (
-            leader for leader in near.nonzero()[0] if np.abs(patterns[leader] - pattern).sum() <= 2 * MAX_PATTERN_GAP
-        )
-        if (leader := next(same, None)) is not None:
-            groups[leader].append(place)
-        elif count < limit:
-            groups.append([place])
-            durations_s[count], chromas[count] = duration_s, chroma
-            patterns.append(pattern)
+    lengths_s, chromas = np.array(durations_s), np.array([each[PLACES["chroma"]][:12] for each in ranked])
+    rest, pattern = np.arange(len(ranked)), cache(lambda place: _pattern(ranked[place]))
+    while len(rest) and len(groups) < limit:
+        leader, rest = int(rest[0]), rest[1:]
+        near = np.abs(lengths_s[rest] - lengths_s[leader]) <= MAX_LENGTH_GAP_S
+        near &= np.abs(chromas[rest] - chromas[leader]).mean(axis=1) <= MAX_CHROMA_GAP
+        near[near] = [
+            np.abs(pattern(place) - pattern(leader)).sum() <= MAX_PATTERN_GAP for place in rest[near].tolist()
+        ]
+        groups.append([leader, *rest[near].tolist()])
+        rest = rest[~near]
     return groups
 
 

@@ -33,7 +33,7 @@ class Sound:
 
 @dataclass(frozen=True)
 class Rows:
-    """Recordings or segments that one model embedded. Segments have no descriptors, and share their run's key."""
+    """One model's recordings, or windows of segments. Windows have no descriptors, and share their run's key."""
 
     keys: Keys
     descriptors: Floats

@@ -1,5 +1,6 @@
 """Answering a wish: the index names candidates, and their exact distances rank them."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -11,19 +12,26 @@ from earmark_core.segments import RUN_S
 from earmark_similarity.copies import group_copies
 from earmark_similarity.descriptors.layout import Floats
 from earmark_similarity.fusion import Keys, Wish, is_comparable, wish_distances
-from earmark_similarity.index.kinds import RECORDINGS, SEGMENTS, Kind, segments_of
+from earmark_similarity.index.kinds import RECORDINGS, Kind, segments_of
 from earmark_similarity.index.replica import Replica
-from earmark_similarity.moments import MIN_LENGTH_RATIO, best_window, moment_distance, moment_length_s, moment_wish
+from earmark_similarity.moments import (
+    MIN_LENGTH_RATIO,
+    best_window,
+    moment_distance,
+    moment_length_s,
+    moment_wish,
+    nearest_scale,
+)
 from earmark_similarity.schemas import Aspects, Listing, SimilarHit
-from earmark_similarity.tables import recordings, vectors
+from earmark_similarity.tables import embedded_runs, recordings, vectors
 from earmark_similarity.weights import ASPECTS, CONTENT, aspect_matrix
 
 # Each pair is a base, and so many more for each hit asked for.
-CANDIDATES = 250, 5
-CANDIDATE_SEGMENTS = 600, 40
+CANDIDATES = 150, 5
+CANDIDATE_WINDOWS = 250, 15
 CANDIDATE_RUNS = 30, 2
 RUNS_PER_RECORDING = 3
-MAX_WIDENING = 64
+WIDENINGS = 1, 4, 16, 64
 
 _LISTED = sa.select(*vectors.c["version", "model_id", "embedding", "descriptors"], recordings).where(
     vectors.c.recording_id == recordings.c.id, recordings.c.source != ""
@@ -31,10 +39,9 @@ _LISTED = sa.select(*vectors.c["version", "model_id", "embedding", "descriptors"
 KEYS: sa.BindParameter[object] = sa.bindparam("keys", expanding=True)
 LISTED_BY_VERSION = _LISTED.where(vectors.c.version.in_(KEYS))
 LISTED_BY_ID = _LISTED.where(vectors.c.recording_id.in_(KEYS))
-_RUNS = SEGMENTS.table
-LONG_RUNS = sa.select(*_RUNS.c["version", "recording_id"]).where(
-    _RUNS.c.version.in_(KEYS),
-    _RUNS.c.recording_id == recordings.c.id,
+LONG_RUNS = sa.select(*embedded_runs.c["version", "recording_id"]).where(
+    embedded_runs.c.version.in_(KEYS),
+    embedded_runs.c.recording_id == recordings.c.id,
     recordings.c.source != "",
     recordings.c.duration_s >= sa.bindparam("min_duration_s"),
 )
@@ -65,39 +72,39 @@ class Candidate:
 
 
 class Ranker:
-    def __init__(self, recordings_index: Replica, segments_index: Replica) -> None:
-        self._recordings = recordings_index
-        self._segments = segments_index
+    def __init__(self, whole_recordings: Replica, *windows_by_scale: Replica) -> None:
+        self._recordings = whole_recordings
+        self._windows_by_scale = windows_by_scale
 
     def rank(
         self, connection: sa.Connection, wish: Wish, scope: Scope, limit: int, *, groups: bool
     ) -> list[SimilarHit]:
         moments = self._find_moments(connection, wish, scope, limit)
-        allowed, widening = _versions_in(connection, RECORDINGS, scope), 1
-        while True:
-            # Between several examples the distance is nearly flat, so more rows are close to the best.
-            count = _count(CANDIDATES, limit) * min(len(wish.examples), 3) * widening
-            versions = self._recordings.nearest(connection, wish, count, allowed)
-            rows = _read(connection, LISTED_BY_VERSION, versions)
+        allowed = _versions_in(connection, RECORDINGS, scope)
+        # Between several examples the distance is nearly flat, so more rows are close to the best.
+        wanted = _count(CANDIDATES, limit) * min(len(wish.examples), 3)
+        for widening in WIDENINGS:
+            versions = self._recordings.nearest(connection, wish, wanted * widening, allowed)
+            rows = _read(connection, LISTED_BY_VERSION, set(versions))
             rows += _read(connection, LISTED_BY_ID, moments.keys() - {row.id for row in rows})
             ranked = _measure(wish, [row for row in rows if row.id not in scope.left_out], moments)
+            places = [[place] for place in range(min(limit, len(ranked)))]
             if groups:
-                places = group_copies(((each.descriptors, each.row.duration_s) for each in ranked), limit)
-            else:
-                places = [[place] for place in range(min(limit, len(ranked)))]
+                durations_s = [each.row.duration_s for each in ranked]
+                places = group_copies([each.descriptors for each in ranked], durations_s, limit)
             # Candidates may have been removed, or be copies of each other. If too many were, more are asked for.
-            enough = len(places) == limit and len(ranked) >= count // (2 * widening)
-            if enough or len(versions) < count or widening == MAX_WIDENING:
-                to_aspects = aspect_matrix(wish.weights)
-                return [_hit([ranked[place] for place in group], to_aspects) for group in places]
-            widening *= 4
+            if (len(places) == limit and len(ranked) >= wanted // 2) or len(versions) < wanted * widening:
+                break
+        to_aspects = aspect_matrix(wish.weights)
+        return [_hit([ranked[place] for place in group], to_aspects) for group in places]
 
     def _find_moments(self, connection: sa.Connection, wish: Wish, scope: Scope, limit: int) -> dict[str, Moment]:
-        """The best moment of each long recording that has one of the closest segments."""
+        """The best moment of each long recording that has one of the closest windows."""
         if not (asked := moment_wish(wish)):
             return {}
         example, moments = asked.examples[0], dict[str, Moment]()
-        for run in SEGMENTS.read(connection, self._closest_runs(connection, asked, scope, limit)):
+        index = self._windows_by_scale[nearest_scale(asked)]
+        for run in index.kind.read(connection, _closest_runs(connection, index, asked, scope, limit)):
             segments = segments_of(run)
             if all(is_comparable(each, example.model_id, segments.shape[1]) for each in asked.examples):
                 start_s, end_s, distance = best_window(asked, segments)
@@ -106,26 +113,29 @@ class Ranker:
                     moments[run.recording_id] = Moment(run_start_s + start_s, run_start_s + end_s, distance)
         return moments
 
-    def _closest_runs(self, connection: sa.Connection, asked: Wish, scope: Scope, limit: int) -> list[int]:
-        allowed, widening = _versions_in(connection, SEGMENTS, scope), 1
-        min_duration_s, wanted = MIN_LENGTH_RATIO * moment_length_s(asked), _count(CANDIDATE_RUNS, limit)
-        while True:
-            count = _count(CANDIDATE_SEGMENTS, limit) * widening
-            found = self._segments.nearest(connection, asked, count, allowed, asked.examples[0].model_id)
-            versions = list(dict.fromkeys(found))
-            chosen, taken = [], dict.fromkeys(scope.left_out, RUNS_PER_RECORDING)
-            for chunk in chunked(versions, 2 * wanted):
-                long_runs = connection.execute(LONG_RUNS, {"keys": chunk, "min_duration_s": min_duration_s})
-                owners = {run.version: run.recording_id for run in long_runs}
-                for version in filter(owners.__contains__, chunk):
-                    taken[owners[version]] = taken.get(owners[version], 0) + 1
-                    chosen += [version] if taken[owners[version]] <= RUNS_PER_RECORDING else []
-                if len(chosen) >= wanted:
-                    break
-            # One long, even recording can hold all of the closest segments.
-            if len(chosen) >= limit or len(found) < count or widening == MAX_WIDENING:
-                return chosen[:wanted]
-            widening *= 8
+
+def _closest_runs(connection: sa.Connection, index: Replica, asked: Wish, scope: Scope, limit: int) -> list[int]:
+    """The versions of the runs, of long enough recordings, that hold the closest windows."""
+    allowed, wanted = _versions_in(connection, index.kind, scope), _count(CANDIDATE_RUNS, limit)
+    long_enough = {"min_duration_s": MIN_LENGTH_RATIO * moment_length_s(asked)}
+    for widening in WIDENINGS:
+        count = _count(CANDIDATE_WINDOWS, limit) * widening
+        found = index.nearest(connection, asked, count, allowed, asked.examples[0].model_id)
+        chosen, taken = [], Counter(dict.fromkeys(scope.left_out, RUNS_PER_RECORDING))
+        for chunk in chunked(dict.fromkeys(found), 2 * wanted):
+            owners = {
+                run.version: run.recording_id for run in connection.execute(LONG_RUNS, long_enough | {"keys": chunk})
+            }
+            for version in filter(owners.__contains__, chunk):
+                taken[owners[version]] += 1
+                if taken[owners[version]] <= RUNS_PER_RECORDING:
+                    chosen.append(version)
+            if len(chosen) >= wanted:
+                break
+        # One long, even recording can hold all of the closest windows.
+        if len(chosen) >= wanted // 2 or len(found) < count:
+            break
+    return chosen[:wanted]
 
 
 def listing_of(row: Row) -> Listing:

@@ -22,7 +22,7 @@ from earmark_similarity.examples import (
     unpack_sound,
 )
 from earmark_similarity.fusion import Wish
-from earmark_similarity.index.kinds import RECORDINGS, SEGMENTS, Kind
+from earmark_similarity.index.kinds import KINDS, Kind
 from earmark_similarity.index.replica import Replica
 from earmark_similarity.index.writer import Writer
 from earmark_similarity.ranking import Ranker, Scope
@@ -41,7 +41,7 @@ ANY_EMBEDDED = sa.select(embedded_runs.c.run_index).limit(1)
 class Similarity(Service):
     name = "similarity"
 
-    def __init__(self, resources: Resources, kinds: Sequence[Kind] = (RECORDINGS, SEGMENTS)) -> None:
+    def __init__(self, resources: Resources, kinds: Sequence[Kind] = KINDS) -> None:
         super().__init__(resources)
         self._replicas = [Replica(resources, kind) for kind in kinds]
         self.ranker = Ranker(*self._replicas)

@@ -23,8 +23,8 @@ ASPECTS = {
 PRESETS: dict[str, dict[str, float]] = {
     # From `python -m benchmarks.similarity.fitting`.
     "default": {
-        "mfcc": 8, "ssd": 12, "centroid": 2, "rhythm_patterns": 12, "bpm": 1, "chroma": 2, "tonnetz": 1, "rms": 1,
-        "zcr": 1, "content": 60,
+        "mfcc": 0.5, "ssd": 3.8, "centroid": 0.5, "rhythm_patterns": 10, "bpm": 2.5, "chroma": 3.4, "tonnetz": 3.9,
+        "rms": 1.4, "zcr": 0.5, "content": 75,
     },
     # Table 1 of Schindler, Gordea and van Biessum, "The Europeana Sounds Music Information Retrieval Pilot".
     "europeana": {

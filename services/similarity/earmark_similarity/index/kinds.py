@@ -1,8 +1,8 @@
-"""The two kinds of row that are indexed, and how each is read from its table."""
+"""The kinds of row that are indexed, and how each is read from its table."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import sqlalchemy as sa
@@ -10,13 +10,14 @@ import sqlalchemy as sa
 from earmark_core.database import Row, chunked
 from earmark_core.embeddings import unpack_embeddings
 from earmark_similarity.descriptors.layout import Floats
-from earmark_similarity.fusion import Rows, unit_length
+from earmark_similarity.fusion import Rows
+from earmark_similarity.moments import WINDOW_STEPS, windows
 from earmark_similarity.tables import embedded_runs, vectors
 
 
 @dataclass(frozen=True)
 class Kind:
-    """Rows are compared exactly until `min_shard_rows` of them wait outside the shards."""
+    """Rows are compared exactly until `min_shard_rows` of them wait outside the shards. A run counts its segments."""
 
     name: str
     table: sa.Table
@@ -67,11 +68,17 @@ def _recording_rows(stored: Sequence[Row]) -> Rows:
     return Rows(keys, descriptors, stored[0].model_id, embeddings)
 
 
-def _segment_rows(stored: Sequence[Row]) -> Rows:
-    keys = np.repeat([run.version for run in stored], [run.row_count for run in stored])
-    embeddings = np.concatenate([unit_length(segments_of(run)) for run in stored])
-    return Rows(keys, np.empty((len(keys), 0), np.float32), stored[0].model_id, embeddings)
+def _window_rows(length: int, step: int, stored: Sequence[Row]) -> Rows:
+    by_run = [windows(segments_of(run), length, step) for run in stored]
+    keys = np.repeat([run.version for run in stored], [len(embeddings) for embeddings in by_run])
+    return Rows(keys, np.empty((len(keys), 0), np.float32), stored[0].model_id, np.concatenate(by_run))
+
+
+def _windows_of(length: int, step: int) -> Kind:
+    to_rows = partial(_window_rows, length, step)
+    return Kind(f"windows of {length}", embedded_runs, embedded_runs.c.row_count, to_rows, 16_384, 2**21)
 
 
 RECORDINGS = Kind("recordings", vectors, sa.literal_column("1", sa.Integer), _recording_rows, 2_048, 2**17)
-SEGMENTS = Kind("segments", embedded_runs, embedded_runs.c.row_count, _segment_rows, 16_384, 2**20)
+# Segments are indexed at several scales, since a window says little about how well a much longer stretch matches.
+KINDS = (RECORDINGS, *(_windows_of(length, step) for length, step in WINDOW_STEPS.items()))

@@ -6,6 +6,7 @@ import logging
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+MAX_BACKLOG_SHARDS = 4
 VERSION = sa.select(state.c.version)
 
 
@@ -54,6 +56,7 @@ class Replica:
         self._resources = resources
         self._version = 0
         self._sketches: dict[str, list[Sketch]] = {}
+        self._own: dict[int, list[Sketch]] = {}
         self._fresh: dict[int, Row] = {}
         self._parts: Sequence[Sketch | ExactScan] = []
         self._catching_up = threading.Lock()
@@ -79,14 +82,24 @@ class Replica:
                 shard.key: self._sketches[shard.key] if shard.key in self._sketches else self._load(shard)
                 for shard in shards
             }
-            live = {entry.version for entry in self.kind.entries(connection, shards[-1].through if shards else 0)}
+            live = self._unsketched(connection, shards[-1].through if shards else 0)
             scans: Sequence[Sketch | ExactScan] = [part for part in self._parts if isinstance(part, ExactScan)]
             if live != self._fresh.keys():
                 added = {row.version: row for row in self.kind.read(connection, live - self._fresh.keys())}
                 self._fresh = {key: row for key, row in (self._fresh | added).items() if key in live}
                 scans = [ExactScan(rows) for rows in self.kind.by_model(self._fresh.values())]
-            self._parts = [*(sketch for sketches in self._sketches.values() for sketch in sketches), *scans]
+            self._parts = [*chain(*self._sketches.values(), *self._own.values()), *scans]
             self._version = version
+
+    def _unsketched(self, connection: sa.Connection, sharded_through: int) -> set[int]:
+        """If the writer is far behind, this process sketches the backlog for itself, which keeps its memory bounded."""
+        self._own = {through: sketches for through, sketches in self._own.items() if through > sharded_through}
+        after = max([sharded_through, *self._own])
+        entries = self.kind.entries(connection, after)
+        if sum(entry.row_count for entry in entries) <= MAX_BACKLOG_SHARDS * self.kind.min_shard_rows:
+            return {entry.version for entry in entries}
+        self._own[entries[-1].version] = self._sketch(after, entries[-1].version)
+        return set()
 
     def _load(self, shard: Row) -> list[Sketch]:
         from earmark_similarity.index.sketch import unpack_sketches
@@ -96,4 +109,7 @@ class Replica:
         except (FileNotFoundError, ValueError) as error:
             logger.warning("Rebuilding part of the similarity index from the stored vectors: %s", error)
         self.damaged.add(shard.key)
-        return sketch_span(self._resources.database, self.kind, shard.after, shard.through, threading.Event())
+        return self._sketch(shard.after, shard.through)
+
+    def _sketch(self, after: int, through: int) -> list[Sketch]:
+        return sketch_span(self._resources.database, self.kind, after, through, threading.Event())

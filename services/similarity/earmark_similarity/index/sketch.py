@@ -24,7 +24,7 @@ CELLS = 16
 PROBES_PER_VALUE = {"mfcc": 3, "centroid": 12, "chroma": 2, "tonnetz": 4, "rms": 16, "zcr": 16, "bpm": 16, "ssd": 1}
 RHYTHM_BAND_STEP = 4
 RECORDING_AXES = 160
-SEGMENT_AXES = 64
+WINDOW_AXES = 86
 # With this many probes a value, the query is rounded to its cell too, so that close rows differ by a count of cells.
 ROUNDS_QUERY_FROM = 8
 # FAISS scales the widest table to 255, and adds in 16 bits.
@@ -68,7 +68,7 @@ class Probes:
     @classmethod
     def fit(cls, sample: Rows) -> "Probes":
         origin = sample.embeddings.mean(axis=0)
-        axes = _principal_axes(sample.embeddings - origin, RECORDING_AXES if sample.descriptors.size else SEGMENT_AXES)
+        axes = _principal_axes(sample.embeddings - origin, RECORDING_AXES if sample.descriptors.size else WINDOW_AXES)
         ordered = np.sort(_probed_values(sample, origin, axes).T)
         shifts = np.zeros((len(ordered), 1))
         shifts[: len(ordered) - axes.shape[1], 0] = SHIFTS if sample.descriptors.size else 0
