@@ -137,11 +137,11 @@ def recognition_speed(file_s: int) -> Pair:
             paths[number].hardlink_to(paths[number % distinct])
         programs = ([EARMARK, "recognize", "--json"], [sys.executable, "-m", "benchmarks.yamnet"])
         library = Path(scratch, "library")
-        rounds = [[_cpu_time_s(program, paths, library) for program in programs] for _ in range(TIMING_ROUNDS)]
+        rounds = [[cpu_time_s(program, paths, library) for program in programs] for _ in range(TIMING_ROUNDS)]
     return Pair(*(TIMED_AUDIO_S / np.median(rounds, axis=0)).tolist())
 
 
-def _cpu_time_s(program: list[str], paths: list[Path], library: Path) -> float:
+def cpu_time_s(program: list[str], paths: list[Path], library: Path) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     output = subprocess.check_output(
         [*program, *paths],

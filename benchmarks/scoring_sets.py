@@ -30,9 +30,13 @@ def urbansound8k() -> list[Clip]:
     ]
 
 
-def reserved_music() -> list[Clip]:
+def music(*, reserved: bool) -> list[Clip]:
     clips = (Clip(DATA / "music" / row["file"], row["label"], row["artist"]) for row in _rows("music/labels.csv"))
-    return [clip for clip in clips if int(clip.path.stem) > LAST_TRAINING_TRACK]
+    return [clip for clip in clips if (int(clip.path.stem) > LAST_TRAINING_TRACK) == reserved]
+
+
+def reserved_music() -> list[Clip]:
+    return music(reserved=True)
 
 
 def _rows(name: str) -> list[dict[str, str]]:

@@ -43,6 +43,10 @@ class Yamnet:
             rows.append(self._interpreter.get_tensor(tensor).ravel())
         return np.array(rows, np.float32)
 
+    def zero_of(self, tensor: int) -> int:
+        """The quantised value that stands for zero, which a cosine does mind."""
+        return int(self._interpreter.get_tensor_details()[tensor]["quantization"][1])
+
 
 if __name__ == "__main__":
     yamnet = Yamnet(keep_inner_tensors=False)
