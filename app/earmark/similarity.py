@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from earmark.library import Failure, PathLike, checked
+from earmark_core.batches import map_in_order
 from earmark_core.errors import InvalidError, NotFoundError, TooLargeError
 from earmark_core.files import open_file
 from earmark_core.text import displayable
@@ -105,14 +105,9 @@ class LocalSimilarity(Similarity):
     def describe(self, files: Iterable[PathLike]) -> Iterator[Description | Failure]:
         from earmark_similarity.describing import describe
 
+        work = partial(_describe, describe=lambda file, name: describe(file, name).description())
         workers = self._library.settings.workers
-        with ThreadPoolExecutor(workers) as pool:
-            ahead: deque[Future[Description | Failure]] = deque()
-            for path in files:
-                ahead.append(pool.submit(_describe, path, lambda file, name: describe(file, name).description()))
-                if len(ahead) > 4 * workers:
-                    yield ahead.popleft().result()
-            yield from (result.result() for result in ahead)
+        return map_in_order(work, files, workers, 4 * workers)
 
     def _hear(self, file: IO[bytes], name: str) -> FileExample:
         return self._service.example_from(file, name)

@@ -98,6 +98,7 @@ def rain():
 BEATLESS = {
     "silence": lambda: sounds.silence(10, RATE_HZ),
     "tone": lambda: sounds.tone(10, 440, RATE_HZ),
+    "low tone": lambda: sounds.tone(10, 220, RATE_HZ),
     "hum": lambda: sounds.tone(10, 50, RATE_HZ),
     "noise": lambda: sounds.noise(20, 0, RATE_HZ),
     "click": lambda: sounds.noise(0.2, 0, RATE_HZ) * np.exp(-np.arange(4410) / 200),

@@ -61,7 +61,7 @@ def windows(segments: Floats, length: int, step: int = 1) -> Floats:
 def _window_members(segment_count: int, length: int, step: int) -> Floats:
     last = max(segment_count - length, 0)
     offsets = np.arange(segment_count) - np.array([*range(0, last, step), last])[:, np.newaxis]
-    return ((offsets >= 0) & (offsets < length)).astype(np.float32)
+    return np.asarray((offsets >= 0) & (offsets < length), np.float32)
 
 
 def best_window(wish: Wish, segments: Floats) -> tuple[float, float, float]:

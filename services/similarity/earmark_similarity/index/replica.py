@@ -79,7 +79,7 @@ class Replica:
                 return
             shards = list_shards(connection, self.kind)
             self._sketches = {
-                shard.key: self._sketches[shard.key] if shard.key in self._sketches else self._load(shard)
+                shard.key: self._sketches[shard.key] if shard.key in self._sketches else self._load(connection, shard)
                 for shard in shards
             }
             live = self._unsketched(connection, shards[-1].through if shards else 0)
@@ -93,15 +93,17 @@ class Replica:
 
     def _unsketched(self, connection: sa.Connection, sharded_through: int) -> set[int]:
         """If the writer is far behind, this process sketches the backlog for itself, which keeps its memory bounded."""
-        self._own = {through: sketches for through, sketches in self._own.items() if through > sharded_through}
+        max_rows = MAX_BACKLOG_SHARDS * self.kind.min_shard_rows
+        is_behind = self.kind.count_rows(connection, sharded_through) > max_rows
+        self._own = {through: own for through, own in self._own.items() if is_behind and through > sharded_through}
         after = max([sharded_through, *self._own])
         entries = self.kind.entries(connection, after)
-        if sum(entry.row_count for entry in entries) <= MAX_BACKLOG_SHARDS * self.kind.min_shard_rows:
+        if sum(entry.row_count for entry in entries) <= max_rows:
             return {entry.version for entry in entries}
-        self._own[entries[-1].version] = self._sketch(after, entries[-1].version)
+        self._own[entries[-1].version] = sketch_span(connection, self.kind, after, entries[-1].version)
         return set()
 
-    def _load(self, shard: Row) -> list[Sketch]:
+    def _load(self, connection: sa.Connection, shard: Row) -> list[Sketch]:
         from earmark_similarity.index.sketch import unpack_sketches
 
         try:
@@ -109,7 +111,4 @@ class Replica:
         except (FileNotFoundError, ValueError) as error:
             logger.warning("Rebuilding part of the similarity index from the stored vectors: %s", error)
         self.damaged.add(shard.key)
-        return self._sketch(shard.after, shard.through)
-
-    def _sketch(self, after: int, through: int) -> list[Sketch]:
-        return sketch_span(self._resources.database, self.kind, after, through, threading.Event())
+        return sketch_span(connection, self.kind, shard.after, shard.through)

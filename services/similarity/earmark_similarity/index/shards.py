@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from earmark_core.batches import in_batches
 from earmark_core.bus.delivery import StoppingError
-from earmark_core.database import Database, Row
+from earmark_core.database import Row
 from earmark_similarity.fusion import Rows
 from earmark_similarity.index.kinds import Kind
 from earmark_similarity.tables import shards
@@ -57,22 +57,21 @@ def next_span(kind: Kind, built: Sequence[Span], live_counts: Sequence[int], fre
     return None
 
 
-def sketch_span(database: Database, kind: Kind, after: int, through: int, stopping: threading.Event) -> list[Sketch]:
+def sketch_span(
+    connection: sa.Connection, kind: Kind, after: int, through: int, stopping: threading.Event | None = None
+) -> list[Sketch]:
     """One sketch for each model. Only a batch of rows is in memory at a time."""
     from earmark_similarity.index.sketch import Sketch
 
-    with database.read() as connection:
+    def read(entries: Sequence[Row]) -> Rows:
+        if stopping and stopping.is_set():
+            raise StoppingError
+        return kind.to_rows(kind.read(connection, [entry.version for entry in entries]))
 
-        def batches(entries: Sequence[Row]) -> Iterator[Rows]:
-            for batch in in_batches(entries, lambda entry: entry.row_count, BATCH_ROWS, BATCH_ROWS):
-                if stopping.is_set():
-                    raise StoppingError
-                yield kind.to_rows(kind.read(connection, [entry.version for entry in batch]))
-
-        sketches, everything = [], kind.entries(connection, after, through)
-        for model_id in sorted({entry.model_id for entry in everything}):
-            entries = [entry for entry in everything if entry.model_id == model_id]
-            step = 1 + sum(entry.row_count for entry in entries) // SAMPLE_ROWS
-            sample = kind.to_rows(kind.read(connection, [entry.version for entry in entries[::step]]))
-            sketches.append(Sketch.build(sample, batches(entries)))
-        return sketches
+    sketches, everything = [], kind.entries(connection, after, through)
+    for model_id in sorted({entry.model_id for entry in everything}):
+        entries = [entry for entry in everything if entry.model_id == model_id]
+        sample = entries[:: 1 + sum(entry.row_count for entry in entries) // SAMPLE_ROWS]
+        batches = in_batches(entries, lambda entry: entry.row_count, BATCH_ROWS, BATCH_ROWS)
+        sketches.append(Sketch.build(read(sample), map(read, batches)))
+    return sketches

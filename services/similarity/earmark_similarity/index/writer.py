@@ -103,9 +103,10 @@ class Writer:
         from earmark_similarity.index.sketch import pack_sketches
 
         database, store, key = self._resources.database, self._resources.store, f"{SHARD_FOLDER}/{new_id()}"
-        sketches = sketch_span(database, kind, span.after, span.through, self._stopping)
+        with database.read() as connection:
+            sketches = sketch_span(connection, kind, span.after, span.through, self._stopping)
         store.put_file(key, io.BytesIO(pack_sketches(sketches)))
-        # Listed while the lease is surely still this writer's, or else it is found lost below.
+        # Listed before the lease is checked, so that none of these can be the work of a later writer.
         stored_keys = set(store.keys(SHARD_FOLDER))
         with database.write() as connection:
             take_versions(connection, 1)
