@@ -13,7 +13,7 @@ import torch
 from earmark_core.onnx_sessions import open_session
 from earmark_recognizer.models.front_end import LogMelFrontEnd
 from earmark_recognizer.models.sound_model import SoundModel
-from earmark_recognizer.training.export import GRAPH, CalibratedNetwork, export_graph
+from earmark_recognizer.training.export import GRAPH, CalibratedNetwork, export_graph, quantise_graph
 from earmark_recognizer.training.loop import load_network
 from earmark_recognizer.training.network import HALF, LOG_MEL
 
@@ -91,21 +91,20 @@ def test_an_unreadable_file_is_named_and_skipped(run):
 
 
 def test_torch_and_onnx_agree(run, new_tones, tmp_path):
-    network = CalibratedNetwork(
-        load_network(run.root / "work/checkpoint.pt"), 1.2, np.linspace(-1, 1, 6, dtype=np.float32), silence_column=5
-    )
+    offsets = np.linspace(-1, 1, 6, dtype=np.float32)
+    network = CalibratedNetwork(load_network(run.root / "work/checkpoint.pt"), 1.2, offsets, silence_column=5)
     decibels = as_decibels(np.concatenate([*new_tones.values(), np.zeros(HALF, np.float32), new_tones["Hum"] / 30]))
+    scores, embeddings = (output.detach() for output in network(torch.from_numpy(decibels)))
+
     export_graph(network, decibels, tmp_path / "float.onnx")
-    outputs = open_session(tmp_path / "float.onnx").run(None, {GRAPH.input: decibels})
-    for output, expected in zip(outputs, network(torch.from_numpy(decibels)), strict=True):
-        np.testing.assert_allclose(output, expected.detach().numpy(), atol=1e-3)
+    float_scores, float_embeddings = open_session(tmp_path / "float.onnx").run(None, {GRAPH.input: decibels})
+    np.testing.assert_allclose(float_scores, scores, atol=1e-4)
+    np.testing.assert_allclose(float_embeddings, embeddings, atol=1e-3)
 
-
-def test_the_integer_model_stays_close_to_torch(run, new_tones):
-    samples = np.concatenate(list(new_tones.values()))
-    expected = load_network(run.root / "work/checkpoint.pt")(torch.from_numpy(as_decibels(samples))).embeddings
-    embeddings = torch.from_numpy(run.model.analyse([samples])[0].embeddings)
-    assert torch.cosine_similarity(embeddings, expected).min() > 0.98
+    quantise_graph(tmp_path / "float.onnx", decibels, tmp_path / "int8.onnx")
+    int8_scores, int8_embeddings = open_session(tmp_path / "int8.onnx").run(None, {GRAPH.input: decibels})
+    np.testing.assert_allclose(int8_scores, scores, atol=0.1)
+    assert torch.cosine_similarity(torch.from_numpy(int8_embeddings), embeddings).min() > 0.98
 
 
 def test_a_label_that_is_no_class_is_refused(teacher_path, tmp_path):

@@ -90,8 +90,8 @@ def settle_normalisation(network: SoundNetwork, decibels: NDArray[np.float32]) -
             layer.reset_running_stats()
             layer.momentum = None
             layer.train()
-    for halves in torch.from_numpy(decibels).split(256):
-        network.hear_pairs(halves)
+    for first in range(0, len(decibels), 256):
+        network.hear_pairs(torch.from_numpy(decibels[first : first + 256]))
     network.eval()
 
 

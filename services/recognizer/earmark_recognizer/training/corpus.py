@@ -30,6 +30,9 @@ from earmark_recognizer.training.teacher import WINDOW, Teacher
 VALIDATION_PERCENT = 8
 FULL_SCALE = 32767
 TEACHER_PEAK = 0.6
+# The teacher hears waterfalls and wind in plain noise, so a clip labelled only with these holds nothing else.
+PLAIN_NOISES = {"Noise", "White noise", "Pink noise"}
+PLAIN_NOISE_WEIGHT = 4
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,8 @@ def load_corpus(folders: Sequence[Path], teacher: Teacher, cache: Path) -> Corpu
             row = labels.get(file, Labels())
             named = columns.get(file) or ([] if row.category else labeller.label(file, logits))
             present = _with_ancestors(named, teacher.class_ids)
+            plain_noise = bool(row.classes) and PLAIN_NOISES.issuperset(row.classes)
+            ruled_out = set(range(len(teacher.class_ids))) if plain_noise else absent[row.category]
             clips.append(
                 Clip(
                     name=f"{folder.name}/{file}",
@@ -86,10 +91,10 @@ def load_corpus(folders: Sequence[Path], teacher: Teacher, cache: Path) -> Corpu
                     teacher_logits=logits,
                     loudness=_windows(samples).std(axis=1),
                     present=present,
-                    absent=sorted(absent[row.category] - set(present)),
+                    absent=sorted(ruled_out - set(present)),
                     category=row.category,
                     group=f"{folder.name}/{row.group or group_by_name(file)}",
-                    weight=source.weight,
+                    weight=source.weight * (PLAIN_NOISE_WEIGHT if plain_noise else 1),
                 )
             )
         hours = sum(len(samples) for _, samples, _ in heard) / SAMPLE_RATE_HZ / 3600
