@@ -458,6 +458,146 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/onsets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Detect Onsets
+         * @description A file's onsets, scored if reference annotations come with it. Stores nothing.
+         */
+        post: operations["detect_onsets"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/onsets/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Export Detected Onsets
+         * @description A file's onsets as plain times, Audacity labels, JAMS or a click track. Stores nothing.
+         */
+        post: operations["export_detected_onsets"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/onsets/starts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find Starts
+         * @description Where to start playing each search hit, in the same order.
+         */
+        post: operations["find_starts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/onsets/{recording_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Onsets
+         * @description A recording's stored onsets. No sensitivity needs a new analysis.
+         */
+        get: operations["get_onsets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/onsets/{recording_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Onsets
+         * @description The same as a file. Times count from the recording's start, whatever the stretch.
+         */
+        get: operations["export_onsets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/onsets/{recording_id}/score": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Score Onsets
+         * @description A recording's stored onsets against reference annotations. Stores nothing.
+         */
+        post: operations["score_onsets"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/onsets/{recording_id}/slices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Slices
+         * @description A zip of WAV files, cut just before each onset. Joined in order, they are the recording or the stretch.
+         */
+        get: operations["get_slices"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/search": {
         parameters: {
             query?: never;
@@ -639,6 +779,207 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/describe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Describe File
+         * @description A file's nine descriptors. Stores nothing.
+         */
+        post: operations["describe_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/descriptors/{recording_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Descriptors */
+        get: operations["get_descriptors"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/similar": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find Similar
+         * @description The closest recordings, best first, each at its best moment if the examples are short and it is long.
+         */
+        post: operations["find_similar"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/similar/examples": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make Example
+         * @description Analyse a file once, to ask about it under any weights and filters. Stores nothing.
+         */
+        post: operations["make_example"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/similar/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find Similar To File
+         * @description `POST /similar/examples` and `POST /similar` in one step.
+         */
+        post: operations["find_similar_to_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/similar/presets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Presets
+         * @description The default comes first.
+         */
+        get: operations["list_presets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/similar/precision": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Measure Precision
+         * @description Precision at 1, 2, 3, 5 and 10 by category, from at most 2,000 queries. Send one category to show progress.
+         */
+        post: operations["measure_precision"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/similar/trials": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Draw Trials
+         * @description A listening test: random references, each with its three best results. Stores nothing.
+         */
+        post: operations["draw_trials"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/similar/ratings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Own Ratings
+         * @description The caller's ratings, newest first.
+         */
+        get: operations["list_own_ratings"];
+        put?: never;
+        /**
+         * Rate Result
+         * @description Say how alike a result and its reference are. A later rating of the same pair replaces this one.
+         */
+        post: operations["rate_result"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/similar/ratings/chart": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Chart Ratings
+         * @description Everyone's ratings, by kind of listener and by quality.
+         */
+        get: operations["chart_ratings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -657,6 +998,39 @@ export interface components {
             /** Score */
             score: number;
         };
+        /** Aspects */
+        Aspects: {
+            /** Timbre */
+            timbre: number;
+            /** Rhythm */
+            rhythm: number;
+            /** Harmony */
+            harmony: number;
+            /** Loudness */
+            loudness: number;
+            /** Noise */
+            noise: number;
+            /** Content */
+            content: number;
+        };
+        /** Body_describe_file */
+        Body_describe_file: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+        };
+        /** Body_detect_onsets */
+        Body_detect_onsets: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+            /** Reference */
+            reference?: string | null;
+        };
         /** Body_embed */
         Body_embed: {
             /**
@@ -673,6 +1047,30 @@ export interface components {
              */
             file: string;
         };
+        /** Body_export_detected_onsets */
+        Body_export_detected_onsets: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+        };
+        /** Body_find_similar_to_file */
+        Body_find_similar_to_file: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+        };
+        /** Body_make_example */
+        Body_make_example: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+        };
         /** Body_recognize */
         Body_recognize: {
             /**
@@ -680,6 +1078,14 @@ export interface components {
              * Format: binary
              */
             file: string;
+        };
+        /** Body_score_onsets */
+        Body_score_onsets: {
+            /**
+             * Reference
+             * Format: binary
+             */
+            reference: string;
         };
         /** Body_upload_files */
         Body_upload_files: {
@@ -694,6 +1100,82 @@ export interface components {
             /** Token Id */
             token_id: string;
         };
+        /**
+         * Category
+         * @description Its members are the recordings that `filters` finds.
+         */
+        Category: {
+            /** Name */
+            name: string;
+            filters: components["schemas"]["Filters"];
+        };
+        /** CategoryPrecision */
+        CategoryPrecision: {
+            /** Name */
+            name: string;
+            /** Size */
+            size: number;
+            /** Queries */
+            queries: number;
+            /**
+             * Precision
+             * @description At each cut-off; empty if the category has no members
+             */
+            precision: number[];
+        };
+        /**
+         * Description
+         * @description `mfcc`, `centroid` (Hz), `chroma`, `tonnetz`, `rms` and `zcr` hold means, then standard deviations.
+         */
+        Description: {
+            /** Source */
+            source: string;
+            /** Duration S */
+            duration_s: number;
+            /**
+             * Bpm
+             * @description Null for a sound without a beat
+             */
+            bpm: number | null;
+            /** Mfcc */
+            mfcc: number[];
+            /** Ssd */
+            ssd: number[];
+            /** Centroid */
+            centroid: number[];
+            /** Rhythm Patterns */
+            rhythm_patterns: number[];
+            /** Chroma */
+            chroma: number[];
+            /** Tonnetz */
+            tonnetz: number[];
+            /** Rms */
+            rms: number[];
+            /** Zcr */
+            zcr: number[];
+            /** Warnings */
+            warnings: string[];
+        };
+        /** Detection */
+        Detection: {
+            /** Duration S */
+            duration_s: number;
+            /** Model */
+            model: string;
+            /** Onsets S */
+            onsets_s: number[];
+            /**
+             * Strengths
+             * @description A sensitivity of s keeps the strengths from 0.95 - 0.9 s upwards.
+             */
+            strengths: number[];
+            /** Source */
+            source: string;
+            /** Warnings */
+            warnings: string[];
+            /** @description Present when reference annotations were given. */
+            score: components["schemas"]["Score"] | null;
+        };
         /** Embedding */
         Embedding: {
             /** Source */
@@ -704,6 +1186,20 @@ export interface components {
             vector: number[];
             /** Warnings */
             warnings: string[];
+        };
+        /**
+         * Example
+         * @description A recording, a stretch of one, or the `sound` that `POST /similar/examples` made of a file.
+         */
+        Example: {
+            /** Recording Id */
+            recording_id?: string | null;
+            /** Start S */
+            start_s?: number | null;
+            /** End S */
+            end_s?: number | null;
+            /** Sound */
+            sound?: string | null;
         };
         /** Facet */
         Facet: {
@@ -726,10 +1222,64 @@ export interface components {
             classes: components["schemas"]["Facet"][];
         };
         /**
+         * FileExample
+         * @description The server keeps nothing. Send `sound` back in as many queries as you like.
+         */
+        FileExample: {
+            /** Source */
+            source: string;
+            /** Duration S */
+            duration_s: number;
+            /** Sound */
+            sound: string;
+            /** Warnings */
+            warnings: string[];
+        };
+        /**
+         * Filters
+         * @description As in `GET /search`. Only the recordings that it would find are compared.
+         */
+        Filters: {
+            /**
+             * Q
+             * @default
+             */
+            q: string;
+            /** Class Id */
+            class_id?: string | null;
+            /** Min Duration S */
+            min_duration_s?: number | null;
+            /** Max Duration S */
+            max_duration_s?: number | null;
+            /** Folder */
+            folder?: string | null;
+            /** Origin */
+            origin?: ("folder" | "upload") | null;
+            /** Licence */
+            licence?: string | null;
+        };
+        /**
+         * Format
+         * @enum {string}
+         */
+        Format: "times" | "audacity" | "jams" | "clicks";
+        /**
+         * Hit
+         * @description A search hit, or any other stretch of a recording.
+         */
+        "Hit-Input": {
+            /** Id */
+            id: string;
+            /** Start S */
+            start_s: number;
+            /** End S */
+            end_s: number;
+        };
+        /**
          * Hit
          * @description A recording at its best moment. `class_id` is what a vote on that moment should name.
          */
-        Hit: {
+        "Hit-Output": {
             /** Id */
             id: string;
             /** Source */
@@ -769,6 +1319,11 @@ export interface components {
             origin: "folder" | "upload";
             /** Offline */
             offline: boolean;
+        };
+        /** Hits */
+        Hits: {
+            /** Hits */
+            hits: components["schemas"]["Hit-Input"][];
         };
         /**
          * IssuedToken
@@ -891,6 +1446,37 @@ export interface components {
             /** Duration S */
             duration_s: number;
         };
+        /** ListenerRatings */
+        ListenerRatings: {
+            /**
+             * Listener
+             * @enum {string}
+             */
+            listener: "music_lover" | "hobby_musician" | "music_professional";
+            /** People */
+            people: number;
+            /** Ratings */
+            ratings: number;
+            /** Qualities */
+            qualities: components["schemas"]["QualityRatings"][];
+        };
+        /** Listing */
+        Listing: {
+            /** Id */
+            id: string;
+            /** Source */
+            source: string;
+            /** Title */
+            title: string;
+            /** Duration S */
+            duration_s: number;
+            /** Creator */
+            creator: string;
+            /** Licence */
+            licence: string;
+            /** Offline */
+            offline: boolean;
+        };
         /** Location */
         Location: {
             /** Source */
@@ -937,6 +1523,33 @@ export interface components {
             fetched: boolean;
             /** Active */
             active: boolean;
+        };
+        /**
+         * NewRating
+         * @description A quality that doesn't apply, such as the harmony of rain, is left out of `scores`.
+         */
+        NewRating: {
+            /** Reference Id */
+            reference_id: string;
+            /** Result Id */
+            result_id: string;
+            /**
+             * Listener
+             * @enum {string}
+             */
+            listener: "music_lover" | "hobby_musician" | "music_professional";
+            /** Scores */
+            scores: {
+                [key: string]: number;
+            };
+            /**
+             * Weights
+             * @description Those that the trial was drawn with
+             * @default default
+             */
+            weights: string | {
+                [key: string]: number;
+            };
         };
         /** NewToken */
         NewToken: {
@@ -1014,6 +1627,41 @@ export interface components {
             /** Peaks */
             peaks: number[];
         };
+        /** PrecisionQuery */
+        PrecisionQuery: {
+            /**
+             * Categories
+             * @description By default, the largest folders
+             * @default []
+             */
+            categories: components["schemas"]["Category"][];
+            /**
+             * Weights
+             * @description A preset, a list such as `timbre=2,rhythm=1`, or an object of aspects or descriptors
+             * @default default
+             */
+            weights: string | {
+                [key: string]: number;
+            };
+            /**
+             * Queries Per Category
+             * @description A larger category is sampled
+             * @default 50
+             */
+            queries_per_category: number;
+        };
+        /** PrecisionReport */
+        PrecisionReport: {
+            /** Cut Offs */
+            cut_offs: number[];
+            /** Categories */
+            categories: components["schemas"]["CategoryPrecision"][];
+            /**
+             * Mean
+             * @description Over all queries; empty if there were none
+             */
+            mean: number[];
+        };
         /**
          * Predictions
          * @description `model` is null until the first run has been analysed.
@@ -1026,10 +1674,63 @@ export interface components {
             /** Events */
             events: components["schemas"]["LabelledEvent"][];
         };
+        /** Preset */
+        Preset: {
+            /** Name */
+            name: string;
+            aspects: components["schemas"]["Aspects"];
+            /** Descriptors */
+            descriptors: {
+                [key: string]: number;
+            };
+        };
         /** Problem */
         Problem: {
             /** Detail */
             detail: string;
+        };
+        /** QualityRatings */
+        QualityRatings: {
+            /**
+             * Quality
+             * @enum {string}
+             */
+            quality: "overall" | "tempo" | "rhythm" | "harmony" | "timbre" | "instrumentation" | "recording_quality";
+            /** Mean */
+            mean: number | null;
+            /**
+             * Counts
+             * @description How often each score from 1 to 5 was given
+             */
+            counts: number[];
+        };
+        /** Rating */
+        Rating: {
+            /** Reference Id */
+            reference_id: string;
+            /** Result Id */
+            result_id: string;
+            /**
+             * Listener
+             * @enum {string}
+             */
+            listener: "music_lover" | "hobby_musician" | "music_professional";
+            /** Scores */
+            scores: {
+                [key: string]: number;
+            };
+            /** Weights */
+            weights: string;
+            /** Rated At */
+            rated_at: number;
+        };
+        /**
+         * RatingChart
+         * @description Always holds every kind of listener and every quality.
+         */
+        RatingChart: {
+            /** Listeners */
+            listeners: components["schemas"]["ListenerRatings"][];
         };
         /** Recognition */
         Recognition: {
@@ -1095,12 +1796,33 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /** RecordingOnsets */
+        RecordingOnsets: {
+            /** Duration S */
+            duration_s: number;
+            /** Model */
+            model: string;
+            /** Onsets S */
+            onsets_s: number[];
+            /**
+             * Strengths
+             * @description A sensitivity of s keeps the strengths from 0.95 - 0.9 s upwards.
+             */
+            strengths: number[];
+            /** Recording Id */
+            recording_id: string;
+            /**
+             * Complete
+             * @description False while part of the stretch still waits for its analysis.
+             */
+            complete: boolean;
+        };
         /** Results */
         Results: {
             /** Total */
             total: number;
             /** Hits */
-            hits: components["schemas"]["Hit"][];
+            hits: components["schemas"]["Hit-Output"][];
             understood: components["schemas"]["Understood"];
         };
         /**
@@ -1109,6 +1831,23 @@ export interface components {
          * @enum {string}
          */
         Role: "visitor" | "contributor" | "curator" | "owner";
+        /** Score */
+        Score: {
+            /** Window S */
+            window_s: number;
+            /** References */
+            references: number;
+            /** Detections */
+            detections: number;
+            /** Matches */
+            matches: number;
+            /** Precision */
+            readonly precision: number;
+            /** Recall */
+            readonly recall: number;
+            /** F Measure */
+            readonly f_measure: number;
+        };
         /**
          * SegmentEmbeddings
          * @description For each segment a float32 scale, and after those `size` int8 values a segment, all as URL-safe base64.
@@ -1133,6 +1872,95 @@ export interface components {
             /** Token */
             token: string;
         };
+        /** SimilarHit */
+        SimilarHit: {
+            /** Id */
+            id: string;
+            /** Source */
+            source: string;
+            /** Title */
+            title: string;
+            /** Duration S */
+            duration_s: number;
+            /** Creator */
+            creator: string;
+            /** Licence */
+            licence: string;
+            /** Offline */
+            offline: boolean;
+            /** Start S */
+            start_s: number;
+            /** End S */
+            end_s: number;
+            /**
+             * Distance
+             * @description From 0, the same, to 1
+             */
+            distance: number;
+            /** @description The distance in each aspect, from 0 to 1, whatever its weight */
+            aspects: components["schemas"]["Aspects"];
+            /**
+             * Is Moment
+             * @description If so, `content` is the moment's, and the other aspects the whole's
+             */
+            is_moment: boolean;
+            /**
+             * Copies
+             * @description Copies and re-encodes of this sound, left out of the list
+             */
+            copies: components["schemas"]["Listing"][];
+        };
+        /**
+         * SimilarQuery
+         * @description The recordings that serve as examples are left out of the results.
+         */
+        SimilarQuery: {
+            /** Like */
+            like: components["schemas"]["Example"][];
+            /**
+             * Unlike
+             * @default []
+             */
+            unlike: components["schemas"]["Example"][];
+            /**
+             * Weights
+             * @description A preset, a list such as `timbre=2,rhythm=1`, or an object of aspects or descriptors
+             * @default default
+             */
+            weights: string | {
+                [key: string]: number;
+            };
+            /**
+             * @default {
+             *       "q": ""
+             *     }
+             */
+            filters: components["schemas"]["Filters"];
+            /**
+             * Limit
+             * @default 10
+             */
+            limit: number;
+            /**
+             * Group Copies
+             * @default true
+             */
+            group_copies: boolean;
+        };
+        /** SimilarSounds */
+        SimilarSounds: {
+            /**
+             * Query
+             * @description The first example's id or file name
+             */
+            query: string;
+            /** Results */
+            results: components["schemas"]["SimilarHit"][];
+            /** @description The weights that were used, which sum to one */
+            weights: components["schemas"]["Aspects"];
+            /** Warnings */
+            warnings: string[];
+        };
         /**
          * SoundClass
          * @description The model gives no score for a class that is not `scored`, and has not shown it knows an `uncertain` one.
@@ -1149,6 +1977,21 @@ export interface components {
             /** Scored */
             scored: boolean;
         };
+        /** Start */
+        Start: {
+            /** Id */
+            id: string;
+            /**
+             * Onset S
+             * @description Null if no sound begins there, or the recording is not yet analysed.
+             */
+            onset_s: number | null;
+            /**
+             * Play From S
+             * @description Just before the onset, or else the hit's own start.
+             */
+            play_from_s: number;
+        };
         /** Token */
         Token: {
             /** Id */
@@ -1163,6 +2006,38 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /**
+         * Trial
+         * @description A reference and its three best results, each to be rated against it.
+         */
+        Trial: {
+            reference: components["schemas"]["Listing"];
+            /** Results */
+            results: components["schemas"]["SimilarHit"][];
+        };
+        /** TrialsQuery */
+        TrialsQuery: {
+            /**
+             * Count
+             * @default 9
+             */
+            count: number;
+            /**
+             * Weights
+             * @description A preset, a list such as `timbre=2,rhythm=1`, or an object of aspects or descriptors
+             * @default default
+             */
+            weights: string | {
+                [key: string]: number;
+            };
+            /**
+             * @description Where the references are drawn from
+             * @default {
+             *       "q": ""
+             *     }
+             */
+            filters: components["schemas"]["Filters"];
         };
         /**
          * Understood
@@ -2078,6 +2953,267 @@ export interface operations {
             };
         };
     };
+    detect_onsets: {
+        parameters: {
+            query?: {
+                /** @description A higher one only ever adds onsets. */
+                sensitivity?: number;
+                /** @description How far a detection may be from its reference. */
+                window_s?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_detect_onsets"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Detection"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_detected_onsets: {
+        parameters: {
+            query: {
+                format: components["schemas"]["Format"];
+                /** @description A higher one only ever adds onsets. */
+                sensitivity?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_export_detected_onsets"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": unknown;
+                    "application/json": unknown;
+                    "audio/wav": unknown;
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    find_starts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Hits"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Start"][];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_onsets: {
+        parameters: {
+            query?: {
+                /** @description A higher one only ever adds onsets. */
+                sensitivity?: number;
+                start_s?: number;
+                end_s?: number | null;
+            };
+            header?: never;
+            path: {
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordingOnsets"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_onsets: {
+        parameters: {
+            query: {
+                format: components["schemas"]["Format"];
+                /** @description A higher one only ever adds onsets. */
+                sensitivity?: number;
+                start_s?: number;
+                end_s?: number | null;
+            };
+            header?: never;
+            path: {
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": unknown;
+                    "application/json": unknown;
+                    "audio/wav": unknown;
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    score_onsets: {
+        parameters: {
+            query?: {
+                /** @description A higher one only ever adds onsets. */
+                sensitivity?: number;
+                /** @description How far a detection may be from its reference. */
+                window_s?: number;
+            };
+            header?: never;
+            path: {
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_score_onsets"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Score"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_slices: {
+        parameters: {
+            query?: {
+                /** @description A higher one only ever adds onsets. */
+                sensitivity?: number;
+                start_s?: number;
+                end_s?: number | null;
+            };
+            header?: never;
+            path: {
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     search: {
         parameters: {
             query?: {
@@ -2482,6 +3618,364 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Vote"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    describe_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_describe_file"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Description"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_descriptors: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Description"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    find_similar: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SimilarQuery"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SimilarSounds"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    make_example: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_make_example"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileExample"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    find_similar_to_file: {
+        parameters: {
+            query?: {
+                weights?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_find_similar_to_file"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SimilarSounds"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_presets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preset"][];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    measure_precision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PrecisionQuery"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PrecisionReport"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    draw_trials: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrialsQuery"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trial"][];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_own_ratings: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rating"][];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rate_result: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRating"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rating"];
+                };
+            };
+            /** @description Refused; `detail` says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    chart_ratings: {
+        parameters: {
+            query?: {
+                /** @description Only the ratings of trials under these weights */
+                weights?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RatingChart"];
                 };
             };
             /** @description Refused; `detail` says why */
