@@ -12,8 +12,11 @@ import { LoadError } from "./ui/LoadError";
 const ActivityPage = lazy(() => import("./activity/ActivityPage"));
 const AddPage = lazy(() => import("./add/AddPage"));
 const IdentifyPage = lazy(() => import("./identify/IdentifyPage"));
+const ListeningTestPage = lazy(() => import("./evaluation/ListeningTestPage"));
+const PrecisionPage = lazy(() => import("./evaluation/PrecisionPage"));
 const RecordingPage = lazy(() => import("./recording/RecordingPage"));
 const SettingsPage = lazy(() => import("./settings/SettingsPage"));
+const SimilarPage = lazy(() => import("./similar/SimilarPage"));
 
 export function App() {
   const session = useSession();
@@ -30,6 +33,13 @@ export function App() {
       <Switch>
         <Route path="/" component={SearchPage} />
         <Route path="/recordings/:id">{({ id }) => <RecordingPage key={id} id={id} />}</Route>
+        <Route path="/similar" component={SimilarPage} />
+        <Route path="/similar/precision">
+          <RequireRole role="contributor">
+            <PrecisionPage />
+          </RequireRole>
+        </Route>
+        <Route path="/similar/listening" component={ListeningTestPage} />
         <Route path="/identify" component={IdentifyPage} />
         <Route path="/add">
           <RequireRole role="curator">

@@ -33,7 +33,7 @@ async function upload(files: File[]): Promise<Job[]> {
     for (const batch of inBatches(files)) {
       const batchBytes = sizeBytes(batch);
       const report = (fraction: number) => progress.set({ totalBytes, sentBytes: doneBytes + fraction * batchBytes });
-      jobs.push(await sendFiles<Job>("/api/v1/uploads", "files", batch, report));
+      jobs.push(await sendFiles<Job>("/api/v1/uploads", { files: batch }, report));
       doneBytes += batchBytes;
       void refresh("jobs", "library");
     }

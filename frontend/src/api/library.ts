@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, unwrap } from "./client";
+import { api, hasStatus, unwrap } from "./client";
 import { refresh } from "./queryClient";
 import { useHasRole } from "./session";
 import type { Job } from "./types";
@@ -33,4 +33,20 @@ export function useLibrary() {
     refetchInterval: ({ state }) => (state.data?.analysing ? BUSY_POLL_MS : IDLE_POLL_MS),
     staleTime: BUSY_POLL_MS,
   });
+}
+
+/** Each service hears of a recording by message, so for a moment it may not know one, or not have analysed it. */
+export const isNotAnalysedYet = (error: unknown) => hasStatus(error, 404, 409);
+
+export function useRecording(id: string) {
+  return useQuery({
+    queryKey: ["recording", id],
+    queryFn: () => unwrap(api.GET("/api/v1/recordings/{recording_id}", { params: { path: { recording_id: id } } })),
+    refetchInterval: ({ state }) => state.data?.state === "analysing" && BUSY_POLL_MS,
+  });
+}
+
+export function useFacets(refetchInterval: number | false = false) {
+  return useQuery({ queryKey: ["facets"], queryFn: () => unwrap(api.GET("/api/v1/search/facets")), refetchInterval })
+    .data;
 }

@@ -1,11 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Span } from "../player/spans";
+import { withQuery } from "../ui/links";
 import { api, hasStatus, unwrap } from "./client";
 import { BUSY_POLL_MS } from "./library";
 
 const recordingUrl = (id: string) => `/api/v1/recordings/${encodeURIComponent(id)}`;
 
-export const audioUrl = (id: string) => `${recordingUrl(id)}/audio`;
+export const audioUrl = (id: string, span?: Span) =>
+  withQuery(`${recordingUrl(id)}/audio`, { start_s: span?.start_s, end_s: span?.end_s });
 
 export const spectrogramUrl = (id: string, span: Span, widthPx: number) =>
   `${recordingUrl(id)}/spectrogram?start_s=${span.start_s}&end_s=${span.end_s}&width=${widthPx}`;

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { refresh } from "./queryClient";
 
-export const SERVICES = ["crawler", "recognizer", "search", "annotation"] as const;
+export const SERVICES = ["crawler", "recognizer", "onset", "similarity", "search", "annotation"] as const;
 export type ServiceName = (typeof SERVICES)[number];
 
 const HEALTHY_POLL_MS = 30_000;
@@ -25,7 +25,7 @@ export function useServicesDown(): ServiceName[] {
       }
       return down;
     },
-    // Assuming the best keeps four requests out of the way of the first search; any failed call checks at once.
+    // Assuming the best keeps these requests out of the way of the first search; any failed call checks at once.
     initialData: [],
     staleTime: HEALTHY_POLL_MS,
     refetchInterval: ({ state }) => (state.data?.length ? OUTAGE_POLL_MS : HEALTHY_POLL_MS),

@@ -1,18 +1,19 @@
-import { Check, Plus } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { Blend, Check, Plus } from "lucide-react";
 import { useUpload } from "../add/upload";
 import { useHasRole } from "../api/session";
 import type { Recognition } from "../api/types";
 import { PlayButton } from "../player/PlayButton";
 import { play, toggle } from "../player/player";
 import { wholeSpan } from "../player/spans";
+import { useLocalTrack } from "../player/useLocalTrack";
+import { useFileQuery } from "../similar/useFileQuery";
 import { EventLanes } from "../timeline/EventLanes";
 import { LabelScores } from "../timeline/LabelScores";
 import { TimeAxis } from "../timeline/TimeAxis";
 import { formatDuration, shortName } from "../ui/format";
 import { Warnings } from "../ui/Notice";
+import { useFocusOnArrival } from "../ui/useFocusOnArrival";
 import { useShortcuts } from "../ui/useShortcuts";
-import { useLocalTrack } from "./useLocalTrack";
 
 const MOST_HEADLINES = 3;
 
@@ -20,9 +21,9 @@ export function Findings({ file, recognition }: { file: File; recognition: Recog
   const { duration_s, labels, events, warnings } = recognition;
   const track = useLocalTrack(file, duration_s);
   const upload = useUpload();
+  const findSimilar = useFileQuery();
   const isCurator = useHasRole("curator");
-  const card = useRef<HTMLElement>(null);
-  useEffect(() => card.current?.focus(), []);
+  const card = useFocusOnArrival();
   useShortcuts({ " ": () => toggle(track) });
 
   const view = wholeSpan(duration_s);
@@ -37,15 +38,20 @@ export function Findings({ file, recognition }: { file: File; recognition: Recog
             {file.name} · {formatDuration(duration_s)}
           </p>
         </div>
-        {isCurator && (
-          <button
-            className="button"
-            disabled={upload.isPending || upload.isSuccess}
-            onClick={() => upload.mutate([file])}
-          >
-            {upload.isSuccess ? <Check /> : <Plus />} {upload.isSuccess ? "Added" : "Add to library"}
+        <div className="row">
+          <button className="button" disabled={findSimilar.isPending} onClick={() => findSimilar.mutate(file)}>
+            <Blend /> Find similar
           </button>
-        )}
+          {isCurator && (
+            <button
+              className="button"
+              disabled={upload.isPending || upload.isSuccess}
+              onClick={() => upload.mutate([file])}
+            >
+              {upload.isSuccess ? <Check /> : <Plus />} {upload.isSuccess ? "Added" : "Add to library"}
+            </button>
+          )}
+        </div>{" "}
       </div>
       <Warnings warnings={warnings} />
       {!headlines.length && <p className="muted">The model is sure of nothing here. These are its best guesses.</p>}

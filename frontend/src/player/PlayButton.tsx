@@ -1,12 +1,12 @@
 import { LoaderCircle, Pause, Play } from "lucide-react";
 import { toggle, type Track, useStatus } from "./player";
-import type { Span } from "./spans";
+import type { Cue } from "./spans";
 
 const ICONS = { paused: <Play />, loading: <LoaderCircle className="spinning" />, playing: <Pause /> };
 
 interface Props {
   track: Track;
-  span?: Span;
+  span?: Cue;
   /** What plays, for screen readers. The track's title by default. */
   name?: string;
   disabled?: boolean;

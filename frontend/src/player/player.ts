@@ -3,7 +3,7 @@ import { audioUrl } from "../api/media";
 import { recordingLink } from "../ui/links";
 import { createStore, useStore } from "../ui/store";
 import { showToast } from "../ui/toasts";
-import { clamp, type Span, wholeSpan } from "./spans";
+import { clamp, type Cue, type Span, wholeSpan } from "./spans";
 
 export interface Track {
   url: string;
@@ -63,10 +63,11 @@ function resume() {
   audio.play().catch(() => audio.paused && update({ status: "paused" }));
 }
 
-export function play(track: Track, span = wholeSpan(track.durationS)) {
+export function play(track: Track, span: Cue = wholeSpan(track.durationS)) {
   if (store.get().track?.url !== track.url) audio.src = track.url;
-  audio.currentTime = span.start_s;
-  update({ track, span, timeS: span.start_s });
+  const timeS = span.play_from_s ?? span.start_s;
+  audio.currentTime = timeS;
+  update({ track, span, timeS });
   resume();
   if (audio.readyState >= audio.HAVE_FUTURE_DATA) update({ status: "playing" });
 }
@@ -79,7 +80,7 @@ function isCued(state: PlayerState, track: Track, span?: Span): boolean {
 }
 
 /** Pauses or resumes this span, or starts it if something else was playing. Without a span, any part counts. */
-export function toggle(track: Track, span?: Span) {
+export function toggle(track: Track, span?: Cue) {
   const state = store.get();
   if (!isCued(state, track, span)) return play(track, span);
   if (state.status !== "paused") return audio.pause();

@@ -4,6 +4,13 @@ export interface Span {
   end_s: number;
 }
 
+/** A span whose playback starts where its sound does, which may be a little before or after its own start. */
+export interface Cue extends Span {
+  play_from_s?: number;
+}
+
+export const toMilliseconds = (timeS: number) => Math.round(timeS * 1000) / 1000;
+
 export const lengthS = (span: Span) => span.end_s - span.start_s;
 
 export const wholeSpan = (durationS: number): Span => ({ start_s: 0, end_s: durationS });

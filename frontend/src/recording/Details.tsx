@@ -1,23 +1,9 @@
 import type { Recording } from "../api/types";
 import { CopyButton } from "../ui/CopyButton";
+import { Facts } from "../ui/Facts";
 import { formatDuration } from "../ui/format";
 
 const CHANNEL_NAMES: Record<number, string> = { 1: "mono", 2: "stereo" };
-
-function Facts({ facts }: { facts: Record<string, string | null | undefined> }) {
-  return (
-    <dl className="facts">
-      {Object.entries(facts)
-        .filter(([, value]) => value)
-        .map(([name, value]) => (
-          <div key={name}>
-            <dt className="muted">{name}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-    </dl>
-  );
-}
 
 export function Details({ recording }: { recording: Recording }) {
   const channels = CHANNEL_NAMES[recording.channels] ?? `${recording.channels} channels`;

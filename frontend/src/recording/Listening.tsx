@@ -1,33 +1,45 @@
-import { ZoomIn, ZoomOut } from "lucide-react";
+import { SquareDashed, ZoomIn, ZoomOut } from "lucide-react";
+import { useState } from "react";
+import { useLocation } from "wouter";
 import type { Recording, SoundEvent } from "../api/types";
+import { OnsetBar } from "../onsets/OnsetBar";
+import { useRecordingOnsets } from "../onsets/useOnsets";
 import { PlayButton } from "../player/PlayButton";
-import { play, playFrom, positionS, recordingTrack, seek, toggle } from "../player/player";
-import { Clock, Playhead } from "../player/Playhead";
-import { lengthS, overlapS, placeIn, timeAtPointer } from "../player/spans";
+import { play, positionS, recordingTrack, seek, toggle } from "../player/player";
+import { Clock } from "../player/Playhead";
+import { lengthS, overlapS } from "../player/spans";
 import { EventLanes } from "../timeline/EventLanes";
 import { TimeAxis } from "../timeline/TimeAxis";
 import { IconButton } from "../ui/IconButton";
+import { similarLink } from "../ui/links";
 import { useShortcuts } from "../ui/useShortcuts";
 import { useVotes } from "../votes/useVotes";
 import { MomentPanel } from "./MomentPanel";
 import { Overview } from "./Overview";
-import { FrequencyAxis, Spectrogram } from "./Spectrogram";
+import { Pictures } from "./Pictures";
 import { useMoment } from "./useMoment";
+import { useSelection } from "./useSelection";
 import { useView } from "./useView";
-import { Waveform } from "./Waveform";
 
 const SKIP_SHARE_OF_VIEW = 0.1;
 
 /** The player, pictures and timeline of one recording. `events` is undefined until they are known. */
 export function Listening({ recording, events }: { recording: Recording; events?: SoundEvent[] }) {
   const track = recordingTrack(recording);
+  const [, navigate] = useLocation();
   const votes = useVotes([recording.id]);
-  const { moment, classId, event: selected, selectEvent } = useMoment(recording, events ?? []);
+  const { moment, classId, event: selected, choose } = useMoment(recording, events ?? []);
   const { view, centreOn, zoom, canZoomIn, canZoomOut } = useView(track, moment);
+  const isAnalysable = recording.state !== "failed";
+  const onsets = useRecordingOnsets(recording.id, isAnalysable);
+  const [snaps, setSnaps] = useState(true);
+  const selection = useSelection(track, view, snaps ? onsets.cutsS : [], moment, (span, isAdjustment) =>
+    choose(span, isAdjustment ? classId : null),
+  );
 
   function select(event?: SoundEvent) {
     if (!event) return;
-    selectEvent(event);
+    choose(event, event.class_id);
     play(track, event);
   }
   function step(by: 1 | -1) {
@@ -40,6 +52,7 @@ export function Listening({ recording, events }: { recording: Recording; events?
   }
   useShortcuts({
     " ": () => toggle(track, positionS(track) === null ? moment : undefined),
+    s: () => navigate(similarLink(recording.id, moment)),
     j: () => step(1),
     k: () => step(-1),
     ArrowLeft: () => skip(-1),
@@ -57,6 +70,7 @@ export function Listening({ recording, events }: { recording: Recording; events?
         <div className="grow">
           <Clock track={track} />
         </div>
+        <IconButton icon={SquareDashed} label="Select a stretch" onClick={selection.selectMiddle} />
         <IconButton icon={ZoomOut} label="Zoom out" disabled={!canZoomOut} onClick={() => zoom(1 / 2)} />
         <IconButton icon={ZoomIn} label="Zoom in" disabled={!canZoomIn} onClick={() => zoom(2)} />
       </div>
@@ -70,15 +84,17 @@ export function Listening({ recording, events }: { recording: Recording; events?
         />
       )}
       <div className="lane">
-        <div className="pictures" onClick={(click) => playFrom(track, timeAtPointer(view, click))}>
-          {moment && overlapS(moment, view) > 0 && <span className="moment-frame" style={placeIn(view, moment)} />}
-          <Waveform recordingId={recording.id} view={view} />
-          <Spectrogram recordingId={recording.id} view={view} />
-          <FrequencyAxis />
-          <Playhead track={track} view={view} />
-        </div>
+        <Pictures recordingId={recording.id} track={track} view={view} onsets={onsets.list} selection={selection} />
         <TimeAxis view={view} />
       </div>
+      {isAnalysable && (
+        <OnsetBar onsets={onsets} track={track} view={view} chosen={moment} onChoose={choose}>
+          <label className="check" title="Snap selections to onsets">
+            <input type="checkbox" checked={snaps} onChange={(event) => setSnaps(event.target.checked)} />
+            Snap
+          </label>
+        </OnsetBar>
+      )}
       {events && (
         <EventLanes
           events={events}
@@ -98,11 +114,13 @@ export function Listening({ recording, events }: { recording: Recording; events?
           classId={classId}
           event={selected}
           votes={votes}
+          onClear={() => choose()}
         />
       ) : (
-        hasEventInView && (
-          <p className="muted small">Pick an event to hear it{votes.canVote && " and say whether it is right"}.</p>
-        )
+        <p className="muted small">
+          {hasEventInView && `Pick an event to hear it${votes.canVote ? " and say whether it is right" : ""}. `}
+          Drag across the waveform to select a stretch.
+        </p>
       )}
     </section>
   );

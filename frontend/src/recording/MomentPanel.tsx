@@ -1,11 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
+import { Blend, Download, X } from "lucide-react";
+import { Link } from "wouter";
 import { api, unwrap } from "../api/client";
+import { audioUrl } from "../api/media";
 import type { SoundEvent } from "../api/types";
 import { PlayButton } from "../player/PlayButton";
 import type { Track } from "../player/player";
-import type { Span } from "../player/spans";
+import { lengthS, type Span } from "../player/spans";
 import { CopyButton } from "../ui/CopyButton";
-import { formatPercent, formatSpan } from "../ui/format";
+import { formatDuration, formatPercent, formatSpan } from "../ui/format";
+import { IconButton } from "../ui/IconButton";
+import { similarLink } from "../ui/links";
 import { useShortcuts } from "../ui/useShortcuts";
 import type { Votes } from "../votes/useVotes";
 import { VoteButtons } from "../votes/VoteButtons";
@@ -17,6 +22,7 @@ interface Props {
   classId: string | null;
   event?: SoundEvent;
   votes: Votes;
+  onClear: () => void;
 }
 
 /** A search may link to a weak or broad class, which the timeline leaves out and so can't name. */
@@ -30,10 +36,11 @@ function useClassName(classId: string | null, known?: string): string | undefine
   return known ?? data?.find(({ id }) => id === classId)?.name;
 }
 
-export function MomentPanel({ recordingId, track, moment, classId, event, votes }: Props) {
+export function MomentPanel({ recordingId, track, moment, classId, event, votes, onClear }: Props) {
   const name = useClassName(classId, event?.name);
   const claim = classId && name ? { recording_id: recordingId, class_id: classId, ...moment } : null;
   useShortcuts({
+    Escape: onClear,
     y: () => claim && votes.toggleAnswer(claim, "present"),
     n: () => claim && votes.toggleAnswer(claim, "absent"),
   });
@@ -43,10 +50,24 @@ export function MomentPanel({ recordingId, track, moment, classId, event, votes 
       <div className="grow" aria-live="polite">
         <strong>{name ?? "Chosen moment"}</strong>
         <p className="muted small figures">
-          {formatSpan(moment)} {event && `· score ${formatPercent(event.score)}`}
+          {formatSpan(moment)} · {formatDuration(lengthS(moment))} {event && `· score ${formatPercent(event.score)}`}
         </p>
       </div>
-      <CopyButton label="Copy a link to this moment" text={location.href} />
+      <div className="row nowrap moment-actions">
+        <Link className="button" aria-label="Similar moments" href={similarLink(recordingId, moment)}>
+          <Blend /> <span>Similar moments</span>
+        </Link>
+        <a
+          className="icon-button"
+          href={audioUrl(recordingId, moment)}
+          download={`${track.title} ${moment.start_s}-${moment.end_s}.wav`}
+          title="Download this moment"
+        >
+          <Download />
+        </a>
+        <CopyButton label="Copy a link to this moment" text={location.href} />
+        <IconButton icon={X} label="Clear the selection" onClick={onClear} />
+      </div>
       {claim && name && <VoteButtons votes={votes} claim={claim} soundName={name} />}
     </div>
   );

@@ -1,12 +1,15 @@
+import "./moment.css";
 import "./recording.css";
 
 import { useQuery } from "@tanstack/react-query";
+import { Blend } from "lucide-react";
 import { Link } from "wouter";
 import { api, hasStatus, unwrap } from "../api/client";
-import { BUSY_POLL_MS } from "../api/library";
+import { BUSY_POLL_MS, useRecording } from "../api/library";
+import { RecordingDescriptors } from "../descriptors/Descriptors";
 import { DeadEnd } from "../shell/NotFoundPage";
 import { LabelScores } from "../timeline/LabelScores";
-import { searchLink } from "../ui/links";
+import { searchLink, similarLink } from "../ui/links";
 import { LoadError } from "../ui/LoadError";
 import { ErrorNotice, Notice, Warnings } from "../ui/Notice";
 import { PageHeading } from "../ui/PageHeading";
@@ -19,11 +22,7 @@ const MOST_LABELS = 8;
 
 export default function RecordingPage({ id }: { id: string }) {
   const params = { path: { recording_id: id } };
-  const query = useQuery({
-    queryKey: ["recording", id],
-    queryFn: () => unwrap(api.GET("/api/v1/recordings/{recording_id}", { params })),
-    refetchInterval: ({ state }) => state.data?.state === "analysing" && BUSY_POLL_MS,
-  });
+  const query = useRecording(id);
   const recording = query.data;
   const isAnalysing = recording?.state === "analysing";
   const predictions = useQuery({
@@ -42,9 +41,14 @@ export default function RecordingPage({ id }: { id: string }) {
   const labels = predictions.data?.labels.slice(0, MOST_LABELS) ?? [];
   return (
     <div className="stack">
-      <div className="row spread nowrap recording-heading">
+      <div className="row spread recording-heading">
         <PageHeading title={recording.title}>{credit}</PageHeading>
-        <RemoveButton recording={recording} />
+        <div className="row">
+          <Link className="button" href={similarLink(id)}>
+            <Blend /> Find similar
+          </Link>
+          <RemoveButton recording={recording} />
+        </div>
       </div>
       {recording.description && <p className="description">{recording.description}</p>}
       {recording.tags.length > 0 && (
@@ -79,6 +83,7 @@ export default function RecordingPage({ id }: { id: string }) {
         )}
         <Details recording={recording} />
       </div>
+      {recording.state !== "failed" && <RecordingDescriptors recording={recording} />}
     </div>
   );
 }

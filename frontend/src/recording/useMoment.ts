@@ -1,6 +1,6 @@
 import { useLocation, useSearch } from "wouter";
 import type { Recording, SoundEvent } from "../api/types";
-import { isSameMoment } from "../player/spans";
+import { isSameMoment, type Span } from "../player/spans";
 import { readNumber, recordingLink } from "../ui/links";
 
 /** The stretch and class that the URL points at, and the event that they mean, if the timeline has one. */
@@ -15,6 +15,7 @@ export function useMoment(recording: Recording, events: SoundEvent[]) {
     moment,
     classId,
     event: moment && events.find((event) => event.class_id === classId && isSameMoment(event, moment)),
-    selectEvent: (event: SoundEvent) => navigate(recordingLink(recording.id, event, event.class_id), { replace: true }),
+    choose: (span?: Span, ofClassId?: string | null) =>
+      navigate(recordingLink(recording.id, span, ofClassId), { replace: true }),
   };
 }

@@ -1,6 +1,6 @@
 import type { Facets } from "../api/types";
 import { formatDuration, pathTail } from "../ui/format";
-import { type Filters, useSearchState } from "./searchState";
+import type { FilterChange, Filters } from "./filters";
 
 interface Option {
   value: string;
@@ -45,22 +45,27 @@ function FilterSelect({ label, options, chosen, onChange }: SelectProps) {
   );
 }
 
-export function FilterPanel({ facets }: { facets?: Facets }) {
-  const { state, setFilters } = useSearchState();
+export interface FilterProps {
+  filters: Filters;
+  facets?: Facets;
+  onChange: (change: FilterChange) => void;
+}
+
+export function FilterPanel({ filters, facets, onChange }: FilterProps) {
   const select = (label: string, name: keyof Filters, options: Option[] = []) => {
-    const value = String(state.filters[name] ?? "");
+    const value = String(filters[name] ?? "");
     return (
       <FilterSelect
         label={label}
         options={options}
         chosen={{ value, text: value }}
-        onChange={(next) => setFilters({ [name]: next })}
+        onChange={(next) => onChange({ [name]: next })}
       />
     );
   };
   function setLength(value: string) {
     const [min_duration_s, max_duration_s] = value.split("_");
-    setFilters({ min_duration_s, max_duration_s });
+    onChange({ min_duration_s, max_duration_s });
   }
   const classes = facets?.classes.toSorted((a, b) => a.name.localeCompare(b.name));
   return (
@@ -73,7 +78,7 @@ export function FilterPanel({ facets }: { facets?: Facets }) {
       <FilterSelect
         label="Length"
         options={LENGTH_OPTIONS}
-        chosen={lengthOption(state.filters.min_duration_s, state.filters.max_duration_s)}
+        chosen={lengthOption(filters.min_duration_s, filters.max_duration_s)}
         onChange={setLength}
       />
       {select(

@@ -1,26 +1,18 @@
-import "./hit.css";
-
-import { type MouseEvent, useState } from "react";
-import { Link, useLocation } from "wouter";
+import { useState } from "react";
+import { Link } from "wouter";
 import type { Hit } from "../api/types";
-import { PlayButton } from "../player/PlayButton";
-import { play, recordingTrack, toggle } from "../player/player";
-import { formatDuration, formatSpan, pathTail, shortName } from "../ui/format";
+import type { CueOf } from "../onsets/useCues";
+import { play, recordingTrack } from "../player/player";
+import { formatSpan, shortName } from "../ui/format";
 import { recordingLink, searchLink } from "../ui/links";
-import { useShortcuts } from "../ui/useShortcuts";
 import type { Answer, Votes } from "../votes/useVotes";
 import { VoteButtons } from "../votes/VoteButtons";
-import { focusHit } from "./hitFocus";
+import { HitFrame } from "./HitFrame";
 import { HitWaveform } from "./HitWaveform";
 import { type Moment, momentsOf } from "./moments";
 import { MomentStepper } from "./MomentStepper";
 
 const MOST_LABELS = 3;
-
-// After a click, Space should play the hit, not press the same button again and withdraw the vote.
-function takeFocusAfterClick(event: MouseEvent<HTMLElement>) {
-  if (event.detail > 0) event.currentTarget.focus({ preventScroll: true });
-}
 
 function Labels({ hit }: { hit: Hit }) {
   if (!hit.labels.length) return <p className="muted small">No confident label</p>;
@@ -35,9 +27,7 @@ function Labels({ hit }: { hit: Hit }) {
   );
 }
 
-export function HitCard({ hit, votes }: { hit: Hit; votes: Votes }) {
-  const [, navigate] = useLocation();
-  const [hasFocus, setHasFocus] = useState(false);
+export function HitCard({ hit, votes, cueOf }: { hit: Hit; votes: Votes; cueOf: CueOf }) {
   const [pickedStartS, setPickedStartS] = useState<number>();
   const { moments, best } = momentsOf(hit);
   const moment = moments.find(({ start_s }) => start_s === pickedStartS) ?? best;
@@ -46,54 +36,31 @@ export function HitCard({ hit, votes }: { hit: Hit; votes: Votes }) {
     : null;
   const soundName = moment?.class_name ?? "Sounds alike";
   const track = recordingTrack(hit);
-  const link = recordingLink(hit.id, moment, moment?.class_id);
 
   function pick(next?: Moment) {
     if (!next) return;
     setPickedStartS(next.start_s);
-    play(track, next);
+    play(track, cueOf(hit.id, next));
   }
   const step = (by: number) => pick(moments[(moment ? moments.indexOf(moment) : -1) + by]);
   const answer = (given: Answer) => claim && votes.toggleAnswer(claim, given);
 
-  useShortcuts(
-    {
-      " ": () => toggle(track, moment),
-      y: () => answer("present"),
-      n: () => answer("absent"),
-      Enter: () => navigate(link),
-      ArrowDown: () => focusHit(1),
-      ArrowUp: () => focusHit(-1),
-      ArrowLeft: () => step(-1),
-      ArrowRight: () => step(1),
-    },
-    hasFocus,
-  );
-
   const given = claim && votes.answerTo(claim);
   const verdict = given ?? moment?.verdict;
-  const details = [formatDuration(hit.duration_s), pathTail(hit.source, 2), hit.creator, hit.licence];
   return (
-    <article
-      className="card hit"
-      aria-label={hit.title}
+    <HitFrame
+      hit={hit}
+      cue={moment && cueOf(hit.id, moment)}
+      link={recordingLink(hit.id, moment, moment?.class_id)}
+      shortcuts={{
+        y: () => answer("present"),
+        n: () => answer("absent"),
+        ArrowLeft: () => step(-1),
+        ArrowRight: () => step(1),
+      }}
       data-verdict={verdict}
       data-likely={hit.likely}
-      tabIndex={-1}
-      onFocus={() => setHasFocus(true)}
-      onBlur={() => setHasFocus(false)}
-      onClick={takeFocusAfterClick}
     >
-      <PlayButton track={track} span={moment} />
-      <div className="hit-name row nowrap">
-        <h2 className="truncate">
-          <Link href={link}>{hit.title}</Link>
-        </h2>
-        {hit.offline && <span className="badge warning">Offline</span>}
-        <p className="muted small truncate" title={hit.source}>
-          {details.filter(Boolean).join(" · ")}
-        </p>
-      </div>
       <HitWaveform hit={hit} track={track} moments={moments} current={moment} onPick={pick} />
       <div className="hit-claim">
         {moment && (
@@ -117,6 +84,6 @@ export function HitCard({ hit, votes }: { hit: Hit; votes: Votes }) {
         )}
         {!moment && <Labels hit={hit} />}
       </div>
-    </article>
+    </HitFrame>
   );
 }

@@ -1,9 +1,10 @@
 import { Fragment } from "react";
 import type { Hit } from "../api/types";
-import { useShortcuts } from "../ui/useShortcuts";
+import { useCues } from "../onsets/useCues";
 import { useVotes, type Votes } from "../votes/useVotes";
 import { HitCard } from "./HitCard";
-import { focusHit } from "./hitFocus";
+import { useHitSteps } from "./hitFocus";
+import { momentsOf } from "./moments";
 
 interface Props {
   hits: Hit[];
@@ -21,14 +22,15 @@ export function HitList({ hits, isSearch, onUse }: Props) {
       onUse(ownVotes.canVote);
     },
   };
-  useShortcuts({ j: () => focusHit(1), k: () => focusHit(-1) });
+  const cueOf = useCues(hits.map((hit) => ({ id: hit.id, spans: momentsOf(hit).moments })));
+  useHitSteps();
   const firstWeak = isSearch ? hits.findIndex((hit) => !hit.likely) : -1;
   return (
     <div className="stack tight" onFocus={() => onUse()}>
       {hits.map((hit, index) => (
         <Fragment key={hit.id}>
           {index === firstWeak && <p className="divider">{index ? "Weaker matches" : "Only weak matches"}</p>}
-          <HitCard key={hit.class_id} hit={hit} votes={votes} />
+          <HitCard key={hit.class_id} hit={hit} votes={votes} cueOf={cueOf} />
         </Fragment>
       ))}
     </div>

@@ -1,16 +1,15 @@
 import type { MouseEvent } from "react";
-import type { Hit } from "../api/types";
+import type { Listing } from "../api/types";
 import { PeakBars } from "../player/PeakBars";
 import { playFrom, type Track } from "../player/player";
 import { Playhead } from "../player/Playhead";
-import { lengthS, overlapS, placeIn, timeAtPointer, wholeSpan } from "../player/spans";
-import type { Moment } from "./moments";
+import { lengthS, overlapS, placeIn, type Span, timeAtPointer, wholeSpan } from "../player/spans";
 
 // In a long recording a moment is thinner than a pointer can hit.
 const REACH_PX = 5;
 
-interface Props {
-  hit: Hit;
+interface Props<Moment> {
+  hit: Listing;
   track: Track;
   moments: Moment[];
   current?: Moment;
@@ -18,7 +17,7 @@ interface Props {
 }
 
 /** A click plays the moment under it, or else from that point. The keyboard does the same with the stepper. */
-export function HitWaveform({ hit, track, moments, current, onPick }: Props) {
+export function HitWaveform<Moment extends Span>({ hit, track, moments, current, onPick }: Props<Moment>) {
   const view = wholeSpan(hit.duration_s);
   function playAtPointer(event: MouseEvent<HTMLElement>) {
     const timeS = timeAtPointer(view, event);

@@ -1,5 +1,4 @@
-import { Ear, RefreshCw, SearchX, SlidersHorizontal } from "lucide-react";
-import { useState } from "react";
+import { Ear, RefreshCw, SearchX } from "lucide-react";
 import { useLibrary } from "../api/library";
 import { EmptyState } from "../ui/EmptyState";
 import { formatCount, formatDuration } from "../ui/format";
@@ -7,9 +6,10 @@ import { LoadError } from "../ui/LoadError";
 import { Pager } from "../ui/Pager";
 import { Skeleton } from "../ui/Skeleton";
 import { useShortcuts } from "../ui/useShortcuts";
-import { FilterPanel } from "./FilterPanel";
+import { FilterBar } from "./FilterBar";
+import { countFilters } from "./filters";
 import { HitList } from "./HitList";
-import { countFilters, PAGE_SIZE, useSearchState } from "./searchState";
+import { PAGE_SIZE, useSearchState } from "./searchState";
 import { Suggestions } from "./Suggestions";
 import type { LiveSearch } from "./useLiveSearch";
 
@@ -63,26 +63,15 @@ function RefreshOffer({ search }: { search: LiveSearch }) {
 }
 
 export function Results({ search }: { search: LiveSearch }) {
-  const { state, setPage, clearFilters } = useSearchState();
-  const filterCount = countFilters(state.filters);
-  const [showsFilters, setShowsFilters] = useState(filterCount > 0);
+  const { state, setPage, setFilters } = useSearchState();
   const { data, isPlaceholderData, isPending } = search.results;
   return (
     <section className="stack tight" aria-label="Results">
-      <div className="row nowrap">
+      <FilterBar filters={state.filters} facets={search.facets} onChange={setFilters}>
         <p className="grow muted small" role="status">
           {data && <Summary total={data.total} />}
         </p>
-        {filterCount > 0 && (
-          <button className="button" onClick={clearFilters}>
-            Clear filters
-          </button>
-        )}
-        <button className="button" aria-expanded={showsFilters} onClick={() => setShowsFilters(!showsFilters)}>
-          <SlidersHorizontal /> Filters {filterCount > 0 && <span className="badge info">{filterCount}</span>}
-        </button>
-      </div>
-      {showsFilters && <FilterPanel facets={search.facets} />}
+      </FilterBar>
       {isPending && <Skeleton rows={4} />}
       {!data && <LoadError what="the results" query={search.results} />}
       {data && (

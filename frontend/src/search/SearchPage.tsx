@@ -1,10 +1,11 @@
 import "./search.css";
 
-import { lazy, useState } from "react";
+import { lazy } from "react";
 import { useLibrary } from "../api/library";
 import { useHasRole } from "../api/session";
 import { DeadEnd } from "../shell/NotFoundPage";
 import { usePageTitle } from "../ui/PageHeading";
+import { useDraft } from "../ui/useDraft";
 import { AnalysisStrip } from "./AnalysisStrip";
 import { Results } from "./Results";
 import { SearchBox } from "./SearchBox";
@@ -26,9 +27,7 @@ export function SearchPage() {
 function Search() {
   const { state, setText } = useSearchState();
   const search = useLiveSearch(state);
-  // What is typed but not yet searched for. It is dropped when the URL changes.
-  const [draft, setDraft] = useState({ over: state.q, text: state.q });
-  if (draft.over !== state.q) setDraft({ over: state.q, text: state.q });
+  const [draft, setDraft] = useDraft(state.q);
   usePageTitle(state.q || "Search");
 
   function submit(text: string) {
@@ -36,7 +35,7 @@ function Search() {
     setText(text);
   }
 
-  const isTyping = draft.text.trim() !== state.q;
+  const isTyping = draft.trim() !== state.q;
   const understood = search.results.isPlaceholderData ? undefined : search.results.data?.understood;
   return (
     <div className="stack">
@@ -44,12 +43,12 @@ function Search() {
         <h1>{state.q ? `Results for ${state.q}` : "What are you listening for?"}</h1>
       </div>
       <div className="stack tight">
-        <SearchBox text={draft.text} onType={(text) => setDraft({ ...draft, text })} onSubmit={submit} />
+        <SearchBox text={draft} onType={setDraft} onSubmit={submit} />
         <div className="search-hints">
           {state.q && !isTyping ? (
             understood && <Understood understood={understood} />
           ) : (
-            <Suggestions classes={search.facets?.classes} typed={draft.text} />
+            <Suggestions classes={search.facets?.classes} typed={draft} />
           )}
         </div>
       </div>

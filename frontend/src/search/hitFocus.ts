@@ -1,3 +1,5 @@
+import { useShortcuts } from "../ui/useShortcuts";
+
 /** Moves the keyboard focus to the next or previous hit, or to the first if none has it. */
 export function focusHit(step: 1 | -1) {
   const hits = [...document.querySelectorAll<HTMLElement>(".hit")];
@@ -6,3 +8,5 @@ export function focusHit(step: 1 | -1) {
   next?.focus({ preventScroll: true });
   next?.scrollIntoView({ block: "nearest" });
 }
+
+export const useHitSteps = () => useShortcuts({ j: () => focusHit(1), k: () => focusHit(-1) });

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, unwrap } from "../api/client";
-import { useLibrary } from "../api/library";
+import { useFacets, useLibrary } from "../api/library";
 import { useHasSettled } from "../ui/useHasSettled";
 import { PAGE_SIZE, type SearchState } from "./searchState";
 
@@ -34,11 +34,7 @@ export function useLiveSearch(state: SearchState) {
       data && (isLive || (!hold && data.understood.encoder === "downloading")) ? POLL_MS : false,
   });
 
-  const facets = useQuery({
-    queryKey: ["facets"],
-    queryFn: () => unwrap(api.GET("/api/v1/search/facets")),
-    refetchInterval: isLive && 2 * POLL_MS,
-  }).data;
+  const facets = useFacets(isLive && 2 * POLL_MS);
 
   const holdStill = (hasVoted = false) =>
     setHold((held) => (held && (held.hasVoted || !hasVoted) ? held : { stateKey, libraryKey, hasVoted }));

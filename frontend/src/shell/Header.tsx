@@ -1,5 +1,6 @@
 import {
   Activity,
+  Blend,
   Ear,
   Keyboard,
   LoaderCircle,
@@ -18,7 +19,7 @@ import { IconButton } from "../ui/IconButton";
 import { setTheme, useTheme } from "./theme";
 
 function NavLink({ href, icon: Icon, children }: { href: string; icon: LucideIcon; children: ReactNode }) {
-  const [isHere] = useRoute(href);
+  const [isHere] = useRoute(href === "/" ? href : `${href}/*?`);
   return (
     <Link href={href} aria-current={isHere ? "page" : undefined}>
       <Icon className={Icon === LoaderCircle ? "spinning" : undefined} />
@@ -58,6 +59,9 @@ export function Header({ onShowShortcuts }: { onShowShortcuts: () => void }) {
       <nav aria-label="Main">
         <NavLink href="/" icon={Search}>
           Search
+        </NavLink>
+        <NavLink href="/similar" icon={Blend}>
+          Similar
         </NavLink>
         <NavLink href="/identify" icon={Ear}>
           Identify

@@ -3,7 +3,9 @@ import { Notice } from "../ui/Notice";
 
 const CONSEQUENCES: Record<ServiceName, string> = {
   crawler: "You can search, but not play, open or add recordings.",
-  recognizer: "New recordings wait to be analysed, and timelines and Identify are unavailable.",
+  recognizer: "New recordings wait to be analysed, and timelines and Identify's labels are unavailable.",
+  onset: "Onsets and slices are unavailable, and results may start playing a little early.",
+  similarity: "Similar sounds and descriptors are unavailable.",
   search: "You can't search or browse, but recordings still open and play.",
   annotation: "Your answers can't be saved.",
 };

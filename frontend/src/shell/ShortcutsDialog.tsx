@@ -1,34 +1,49 @@
 import { Dialog } from "../ui/Dialog";
 
-const SHORTCUTS: [keys: string[], effect: string][] = [
-  [["/"], "Search"],
-  [["j", "↓"], "Next result or event"],
-  [["k", "↑"], "Previous result or event"],
-  [["←", "→"], "Other moments, or skip in a recording"],
-  [["Space"], "Play or pause"],
-  [["y"], "Correct"],
-  [["n"], "Incorrect"],
-  [["r"], "Re-rank with your answers"],
-  [["Enter"], "Open the recording"],
-  [["+", "-"], "Zoom a recording"],
-  [["?"], "Show this list"],
-];
+const SHORTCUTS: Record<string, [keys: string[], effect: string][]> = {
+  "In results and recordings": [
+    [["/"], "Search"],
+    [["j", "↓"], "Next result or event"],
+    [["k", "↑"], "Previous result or event"],
+    [["←", "→"], "Other moments, or skip in a recording"],
+    [["Space"], "Play or pause"],
+    [["y", "n"], "Correct, incorrect"],
+    [["s"], "Find similar sounds"],
+    [["?"], "Show this list"],
+  ],
+  "In results": [
+    [["Enter"], "Open the recording"],
+    [["r"], "Re-rank with your answers"],
+    [["m", "l"], "More, less like this similar sound"],
+  ],
+  "In a recording": [
+    [[",", "."], "Previous, next onset"],
+    [["i", "o"], "Select from, up to the playhead"],
+    [["Esc"], "Clear the selection"],
+    [["+", "-"], "Zoom"],
+  ],
+};
 
 export default function ShortcutsDialog({ onClose }: { onClose: () => void }) {
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
-      <dl className="shortcuts">
-        {SHORTCUTS.map(([keys, effect]) => (
-          <div key={effect}>
-            <dt className="row">
-              {keys.map((key) => (
-                <kbd key={key}>{key}</kbd>
-              ))}
-            </dt>
-            <dd>{effect}</dd>
-          </div>
-        ))}
-      </dl>
+      {Object.entries(SHORTCUTS).map(([place, shortcuts]) => (
+        <section key={place} className="stack tight">
+          <h3>{place}</h3>
+          <dl className="shortcuts">
+            {shortcuts.map(([keys, effect]) => (
+              <div key={effect}>
+                <dt className="row">
+                  {keys.map((key) => (
+                    <kbd key={key}>{key}</kbd>
+                  ))}
+                </dt>
+                <dd>{effect}</dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+      ))}
     </Dialog>
   );
 }

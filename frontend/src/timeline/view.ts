@@ -1,11 +1,9 @@
 /** The window onto a recording: which stretch the waveform, spectrogram and timeline all show. */
-import { clamp, lengthS, type Span } from "../player/spans";
+import { clamp, lengthS, type Span, toMilliseconds } from "../player/spans";
 
 export const LONGEST_VIEW_S = 300;
 export const SHORTEST_VIEW_S = 2;
 const OPENING_VIEW_S = 60;
-
-const toMilliseconds = (timeS: number) => Math.round(timeS * 1000) / 1000;
 
 export const middleS = (span: Span) => (span.start_s + span.end_s) / 2;
 

@@ -1,9 +1,12 @@
-import type { Span } from "../player/spans";
+import { useSearch } from "wouter";
+import { lengthS, type Span } from "../player/spans";
 
-export function withQuery(path: string, values: Record<string, string | number | null | undefined>): string {
+export type QueryValues = Record<string, string | string[] | number | null | undefined>;
+
+export function withQuery(path: string, values: QueryValues): string {
   const query = new URLSearchParams();
   for (const [name, value] of Object.entries(values)) {
-    if (value != null && value !== "") query.set(name, String(value));
+    for (const each of [value].flat()) if (each != null && each !== "") query.append(name, String(each));
   }
   return query.size ? `${path}?${query}` : path;
 }
@@ -12,6 +15,21 @@ export const searchLink = (text: string) => withQuery("/", { q: text });
 
 export const recordingLink = (id: string, moment?: Span, classId?: string | null) =>
   withQuery(`/recordings/${encodeURIComponent(id)}`, { start: moment?.start_s, end: moment?.end_s, class: classId });
+
+/** How a URL names a recording, or a stretch of one, as an example. */
+export const exampleName = (id: string, span?: Span) => (span ? `${id}_${span.start_s}_${span.end_s}` : id);
+
+/** The server compares no longer stretch, so for such a one the whole recording stands in. */
+const LONGEST_STRETCH_S = 300;
+
+export const similarLink = (id: string, span?: Span) =>
+  withQuery("/similar", { like: span && lengthS(span) <= LONGEST_STRETCH_S ? exampleName(id, span) : id });
+
+/** The URL's query. wouter's own string is already decoded once, which would corrupt a folder named "100%25". */
+export function useUrlQuery(): URLSearchParams {
+  useSearch();
+  return new URLSearchParams(location.search);
+}
 
 /** A number from a URL, which anyone may have edited. */
 export function readNumber(query: URLSearchParams, name: string): number | undefined {

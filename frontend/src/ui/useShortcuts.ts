@@ -8,8 +8,8 @@ const REPEATING_KEYS = /^(Arrow.*|j|k)$/;
 /** Whether the focused control has its own use for this key. */
 function belongsToControl({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
-  if (target.closest("input:not([type=range]), textarea, select, [role=dialog]")) return true;
-  if (key === " ") return target.matches("button, summary");
+  if (target.closest("input:not([type=range], [type=checkbox]), textarea, select, [role=dialog]")) return true;
+  if (key === " ") return target.matches("button, summary, [type=checkbox]");
   if (key === "Enter") return target.matches("a, button, summary");
   return key.startsWith("Arrow") && target.matches("input, [role=radio]");
 }

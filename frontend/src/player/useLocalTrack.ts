@@ -1,5 +1,5 @@
 import { useEffect, useMemo } from "react";
-import { stop, type Track } from "../player/player";
+import { stop, type Track } from "./player";
 
 /** Plays a file from the user's own disk, for as long as the component is shown. */
 export function useLocalTrack(file: File, durationS: number): Track {

@@ -1,0 +1,23 @@
+import { readNumber } from "../ui/links";
+
+/** The filters in a URL, which go by the API's own names. */
+export function readFilters(query: URLSearchParams) {
+  const text = (name: string) => query.get(name) || undefined;
+  const origin = text("origin");
+  return {
+    class_id: text("class_id"),
+    min_duration_s: readNumber(query, "min_duration_s"),
+    max_duration_s: readNumber(query, "max_duration_s"),
+    folder: text("folder"),
+    origin: origin === "folder" || origin === "upload" ? origin : undefined,
+    licence: text("licence"),
+  } as const;
+}
+
+export type Filters = ReturnType<typeof readFilters>;
+export type FilterChange = Partial<Record<keyof Filters, string | number | undefined>>;
+
+export const NO_FILTERS = readFilters(new URLSearchParams());
+
+export const countFilters = ({ min_duration_s, max_duration_s, ...others }: Filters) =>
+  [min_duration_s ?? max_duration_s, ...Object.values(others)].filter((value) => value !== undefined).length;

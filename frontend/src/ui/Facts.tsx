@@ -1,0 +1,15 @@
+/** Named values. Empty ones are left out. */
+export function Facts({ facts }: { facts: Record<string, string | null | undefined> }) {
+  return (
+    <dl className="facts">
+      {Object.entries(facts)
+        .filter(([, value]) => value)
+        .map(([name, value]) => (
+          <div key={name}>
+            <dt className="muted">{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
