@@ -1,6 +1,6 @@
 """What a person does in the app, and what the tests then look at."""
 
-from playwright.sync_api import Locator, Page, expect
+from playwright.sync_api import Download, Locator, Page, expect
 
 from tests.server import eventually
 
@@ -41,6 +41,20 @@ def go_to(page: Page, name: str) -> None:
 
 def best_hit(server, text: str, title: str) -> dict:
     return next(hit for hit in server.search(text) if hit["title"] == title)
+
+
+def cue_s(page: Page, server, recording_id: str, moment: dict) -> float:
+    """Where a moment should start to play. Waits until the page has heard that too."""
+    answered = "performance.getEntriesByType('resource').some(entry => entry.name.endsWith('/onsets/starts'))"
+    eventually(lambda: page.evaluate(answered), timeout_s=30)
+    stretch = {"id": recording_id, "start_s": moment["start_s"], "end_s": moment["end_s"]}
+    return server.call("POST", "/onsets/starts", json={"hits": [stretch]})[0]["play_from_s"]
+
+
+def downloaded(page: Page, action) -> Download:
+    with page.expect_download() as download:
+        action()
+    return download.value
 
 
 def player(page: Page) -> Locator:

@@ -1,5 +1,6 @@
 """A real browser on a real server. Every page is watched for script errors and for requests to other hosts."""
 
+import re
 import shutil
 from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
@@ -12,6 +13,8 @@ from tests.browser.library import write_sounds
 
 DESKTOP = {"width": 1280, "height": 900}
 TIMEOUT_MS = 30_000
+# React logs the errors that a boundary catches, so they never reach `pageerror`.
+FAULT = re.compile(r"Content Security Policy|^\w*Error: ")
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 FAKE_MICROPHONE = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 
@@ -47,7 +50,7 @@ def open_page(browser: Browser) -> Iterator[Callable[..., Page]]:
         context.add_init_script(WATCH_PLAYBACK)
         page = context.new_page()
         page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
+        page.on("console", lambda line: FAULT.search(line.text) and problems.append(line.text))
         page.on("request", lambda request: watch_request(request, server))
         page.goto(path)
         return page

@@ -1,8 +1,9 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import button, go_to, hit, played_from_s
+from tests.browser.actions import best_hit, button, go_to, hit, hits, played_from_s
 
 
 def test_a_missing_service_is_named_and_the_rest_keeps_working(stocked, open_page):
@@ -22,6 +23,25 @@ def test_a_missing_service_is_named_and_the_rest_keeps_working(stocked, open_pag
 
     page.unroute(annotation)
     expect(banner).to_have_count(0)
+
+
+def test_hits_and_recordings_play_without_onsets_and_similarity(stocked, open_page):
+    page = open_page(stocked, "/settings")
+    missing = re.compile(r"/api/v1/(onsets|similar|descriptors|services/(onset|similarity))")
+    page.route(missing, lambda route: route.fulfill(status=503, body="no healthy upstream"))
+    page.goto("/?q=speech")
+    expect(page.get_by_text("The onset service is down.")).to_be_visible()
+    expect(page.get_by_text("The similarity service is down.")).to_be_visible()
+    button(hit(page, "take 1"), "Play take 1").click()
+    assert played_from_s(page) == pytest.approx(best_hit(stocked, "speech", "take 1")["start_s"], abs=0.05)
+
+    hit(page, "take 1").get_by_role("link", name="take 1").click()
+    expect(page.get_by_text("No onsets to show.")).to_be_visible()
+    page.get_by_role("link", name="Similar moments").click()
+    expect(page.get_by_role("heading", name="Couldn't load similar sounds")).to_be_visible()
+
+    page.unroute(missing)
+    expect(hits(page).first).to_be_visible()
 
 
 def test_a_parked_message_shows_its_reason_and_can_be_retried(stocked, open_page):

@@ -34,8 +34,18 @@ def test_every_page_is_accessible_and_fits(stocked, open_page, options):
     expect(button(hit(page, "take 1"), "Correct")).to_be_visible()
     check_page(page)
 
-    hit(page, "take 1").get_by_role("link").click()
+    hit(page, "take 1").get_by_role("link", name="take 1").click()
     expect(page.get_by_role("group", name="Is this Speech?")).to_be_visible()
+    expect(button(page, "All nine descriptors")).to_be_visible()
+    check_page(page)
+
+    page.get_by_role("link", name="Similar moments").click()
+    expect(button(page, "More like this").first).to_be_visible()
+    check_page(page)
+
+    page.get_by_role("link", name="Listening test").click()
+    button(page, "Start the test").click()
+    expect(button(page, "Skip")).to_be_visible()
     check_page(page)
 
     for name, landmark in [
@@ -59,6 +69,10 @@ def test_a_hostile_title_stays_text_and_fits_a_phone(stocked, open_page):
     expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE_TITLE)
     expect(page).to_have_title(f"{HOSTILE_TITLE} · Earmark")
     expect(page.locator("img[src=x]")).to_have_count(0)
+    check_page(page)
+
+    page.get_by_role("link", name="Find similar").click()
+    expect(page.get_by_role("group", name="Like", exact=True)).to_contain_text(HOSTILE_TITLE)
     check_page(page)
 
 

@@ -57,7 +57,7 @@ def test_a_late_moment_in_a_long_vbr_mp3_plays_on_time_without_downloading_it_al
     )
     devtools.send("Network.enable")
     page.goto("/?q=speech")
-    hit(page, "night").get_by_role("link").click()
+    hit(page, "night").get_by_role("link", name="night").click()
     expect(page.get_by_role("slider", name="Visible part of the recording")).to_be_attached()
     expect(page.get_by_role("img", name="Spectrogram")).to_have_js_property("naturalWidth", 1200)
     assert not audio_requests

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import best_hit, button, cast_vote, hit, hits, played_from_s, player, search_for
+from tests.browser.actions import best_hit, button, cast_vote, cue_s, hit, hits, played_from_s, player, search_for
 from tests.browser.library import FILLER_COUNT, SPEECH_STARTS_S
 
 
@@ -16,24 +16,27 @@ def test_finds_and_plays_the_moment_in_a_file_whose_name_says_nothing(stocked, o
     expect(card.get_by_role("group", name="Is this Speech?")).to_be_visible()
     expect(card.locator(".peak-bars .highlighted")).to_be_visible()
 
+    best = best_hit(stocked, "speech", "take 1")
+    onset_s = cue_s(page, stocked, best["id"], best)
     button(card, "Play take 1").click()
     start_s = played_from_s(page)
-    assert start_s == pytest.approx(best_hit(stocked, "speech", "take 1")["start_s"], abs=0.05)
+    assert start_s == pytest.approx(onset_s, abs=0.005)
     assert min(abs(start_s - speech_s) for speech_s in SPEECH_STARTS_S) < 3.5
 
 
 def test_every_occurrence_can_be_played_and_stops_at_its_end(stocked, open_page):
-    first, last = sorted(best_hit(stocked, "speech", "take 1")["occurrences"], key=lambda moment: moment["start_s"])
+    best = best_hit(stocked, "speech", "take 1")
     page = open_page(stocked, "/?q=speech")
+    first_s, last_s = sorted(cue_s(page, stocked, best["id"], moment) for moment in best["occurrences"])
     card = hit(page, "take 1")
     player(page).evaluate("audio => { audio.defaultPlaybackRate = 4 }")
 
     card.locator(".moment-mark").first.click()
     expect(card).to_contain_text("1 of 2")
-    assert played_from_s(page) == pytest.approx(first["start_s"], abs=0.05)
+    assert played_from_s(page) == pytest.approx(first_s, abs=0.05)
 
     button(card, "Next moment").click()
-    assert played_from_s(page, 2) == pytest.approx(last["start_s"], abs=0.05)
+    assert played_from_s(page, 2) == pytest.approx(last_s, abs=0.05)
     expect(button(card, "Play take 1")).to_be_visible()
     assert player(page).evaluate("audio => audio.paused && !audio.ended")
 
@@ -113,8 +116,10 @@ def test_the_main_job_needs_no_pointer(stocked, open_page):
         page.keyboard.press(key)
         expect(hits(page).nth(index)).to_be_focused()
     title = hits(page).nth(1).get_attribute("aria-label")
+    best = best_hit(stocked, "speech", title)
+    onset_s = cue_s(page, stocked, best["id"], best)
     page.keyboard.press("Space")
-    assert played_from_s(page) == pytest.approx(best_hit(stocked, "speech", title)["start_s"], abs=0.05)
+    assert played_from_s(page) == pytest.approx(onset_s, abs=0.05)
     answers = [cast_vote(page, lambda key=key: page.keyboard.press(key))["answer"] for key in "ynn"]
     assert answers == ["present", "absent", "unsure"]
 
