@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from earmark_onset.cuts import slice_edges, start_of
 from earmark_onset.peaks import PEAK, find_peaks, keep_strong, merge_close
-from earmark_onset.schemas import Hit
+from earmark_onset.schemas import HitStretch
 from earmark_onset.scoring import pool, score
 
 times = st.lists(st.floats(0, 5), min_size=1, max_size=30).map(np.sort)
@@ -55,7 +55,7 @@ def test_close_annotations_merge():
     ids=["the first clear one", "just before the hit", "none in its first segment"],
 )
 def test_a_hit_starts_at_its_sound(peaks, onset_s, play_from_s):
-    start = start_of(Hit(id="a", start_s=10, end_s=20), np.array(peaks, PEAK))
+    start = start_of(HitStretch(id="a", start_s=10, end_s=20), np.array(peaks, PEAK))
     assert (start.onset_s, start.play_from_s) == (onset_s, play_from_s)
 
 

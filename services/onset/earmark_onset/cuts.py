@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from earmark_core.segments import SEGMENT_S
 from earmark_onset.peaks import Peaks, between, keep_strong
-from earmark_onset.schemas import Hit, Start
+from earmark_onset.schemas import HitStretch, Start
 
 # Starting this much early keeps the whole attack, wherever in its frame it lies.
 LEAD_S = 0.01
@@ -15,12 +15,12 @@ CLEAR_SHARE = 0.8
 SHORTEST_SLICE_S = 0.02
 
 
-def stretch_to_search(hit: Hit) -> tuple[float, float]:
+def stretch_to_search(hit: HitStretch) -> tuple[float, float]:
     """A hit's sound begins in its first segment, if it begins in the hit at all."""
     return hit.start_s - LOOK_BACK_S, min(hit.end_s, hit.start_s + SEGMENT_S)
 
 
-def start_of(hit: Hit, peaks: Peaks) -> Start:
+def start_of(hit: HitStretch, peaks: Peaks) -> Start:
     near = keep_strong(between(peaks, *stretch_to_search(hit)))
     if not len(near):
         return Start(id=hit.id, onset_s=None, play_from_s=hit.start_s)

@@ -77,7 +77,7 @@ class RecordingOnsets(OnsetList):
     complete: bool = Field(description="False while part of the stretch still waits for its analysis.")
 
 
-class Hit(BaseModel):
+class HitStretch(BaseModel):
     """A search hit, or any other stretch of a recording."""
 
     id: Text
@@ -86,7 +86,7 @@ class Hit(BaseModel):
 
 
 class Hits(BaseModel):
-    hits: list[Hit] = Field(max_length=MAX_HITS)
+    hits: list[HitStretch] = Field(max_length=MAX_HITS)
 
 
 class Start(BaseModel):

@@ -16,7 +16,7 @@ from earmark_onset.cuts import slice_edges, start_of, stretch_to_search
 from earmark_onset.detection import listed, runs_holding
 from earmark_onset.model import OnsetModel
 from earmark_onset.peaks import PEAK, Peaks, between, join
-from earmark_onset.schemas import Hit, RecordingOnsets, Selection, Start
+from earmark_onset.schemas import HitStretch, RecordingOnsets, Selection, Start
 from earmark_onset.slices import zip_slices
 from earmark_onset.tables import known_recordings, runs
 
@@ -60,7 +60,7 @@ class Onset(Service):
             raise ConflictError("The recording is still being analysed. Try again in a moment.")
         return onsets
 
-    def starts(self, hits: Sequence[Hit]) -> list[Start]:
+    def starts(self, hits: Sequence[HitStretch]) -> list[Start]:
         needed = [[(hit.id, index) for index in runs_holding(*stretch_to_search(hit))] for hit in hits]
         with self.database.read() as connection:
             stored = rows_for_runs(connection, runs, {run_id for run_ids in needed for run_id in run_ids})
