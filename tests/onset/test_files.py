@@ -55,6 +55,9 @@ def test_annotations_are_read_however_they_were_saved(content):
     [
         ("0.5\nsoon\n2\n", 'line 2 has "soon"'),
         ("-0.5\n2\n", 'line 1 has "-0.5"'),
+        ("onset,offset\n,0.7\n1,2\n", 'line 2 has ""'),
+        ("#N/A\t0.7\ta\n1\t2\tb\n", 'line 1 has "#N/A"'),
+        ("time\nabout 0.5\n1\n", 'line 2 has "about 0.5"'),
         ("0.5\nnan\n", 'line 2 has "nan"'),
         ("0,5,kick\n1,25,snare\n", "a comma may be decimal"),
         ("1\t0.5\n2\t1.25\n", "times or row numbers"),

@@ -18,7 +18,8 @@ SUFFIXES = (".onsets", ".txt", ".csv", ".tsv", ".lab", ".jams")
 MAX_OVERHANG_S = 1
 TIME = re.compile(r"(?:(\d{1,2}):)??(?:(\d{1,4}):)?(\+?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,2})?)\s*s?", re.IGNORECASE)
 # Audacity puts a label's frequencies on a line that starts with a backslash, and Excel may name its separator.
-IGNORED_LINE = re.compile(r"""\s*("?#|\\|sep=|[\s,;"]*$)""")
+# Excel's errors, such as #N/A, are no comments.
+IGNORED_LINE = re.compile(r"""\s*("?#(?![A-Z/0]+[!?]|N/A)|\\|sep=|[\s,;"]*$)""")
 TIME_HEADINGS = [re.compile(word, re.IGNORECASE) for word in ("onset", "start|begin", "time|sec|position")]
 MILLISECONDS = re.compile(r"(?<![a-z])(ms|msec|milli)", re.IGNORECASE)
 OTHER_UNITS = re.compile("sample|frame|tick|beat", re.IGNORECASE)
@@ -82,6 +83,8 @@ def _jams_times(text: str) -> list[float]:
 def _table_times(text: str) -> list[float]:
     rows = _split(text)
     first = next((index for index, row in enumerate(rows) if any(map(TIME.fullmatch, row.cells))), len(rows))
+    # Whatever follows a header that names the times must be a time.
+    first = next((index + 1 for index in reversed(range(first)) if _named_column(rows[index].cells) is not None), first)
     header, body = rows[first - 1].cells if first else [], rows[first:]
     if not body:
         if rows and (len(rows) > 1 or _named_column(header) is None):
@@ -122,7 +125,7 @@ def _named_column(header: list[str]) -> int | None:
 
 def _choose_column(header: list[str], body: list[Row]) -> tuple[int, float]:
     """With the seconds that one of its units lasts."""
-    numeric = [index for index, cell in enumerate(body[0].cells) if TIME.fullmatch(cell)]
+    numeric = sorted({index for row in body[:5] for index, cell in enumerate(row.cells) if TIME.fullmatch(cell)}) or [0]
     column = _named_column([name if index in numeric else "" for index, name in enumerate(header)])
     if column is None:
         counts_rows = len(numeric) > 1 and all(row.cells[0].isdigit() for row in body)
