@@ -6,7 +6,7 @@ INSTALL := $(UV) pip install --quiet --compile-bytecode --constraints constraint
 WEB := app/earmark/web/index.html
 WEB_SOURCES := $(shell find frontend -name node_modules -prune -o -type f -print)
 
-.PHONY: run demo test lint test-training wheel constraints test-programs
+.PHONY: run demo test lint test-training test-install wheel constraints test-programs
 .DELETE_ON_ERROR:
 
 # The shell reads SOUNDS, so that a folder's name may hold spaces and quotes.
@@ -30,6 +30,9 @@ lint: .venv/dev.done frontend/node_modules/.package-lock.json
 test-training: .venv-train/train.done test-programs
 	.venv-train/bin/mypy --cache-dir .cache/mypy-train $$(find services -path '*/training/*.py')
 	.venv-train/bin/pytest --quiet --override-ini addopts=--import-mode=importlib tests/training
+
+test-install: .venv/dev.done wheel test-programs
+	$(BIN)/pytest --quiet --override-ini addopts=--import-mode=importlib tests/install
 
 bench-%: .venv/bench.done test-programs
 	$(BIN)/python -m benchmarks.bench_$*

@@ -7,9 +7,9 @@ own, so the audio keeps the file's, with a margin that lets a resampler settle b
 import struct
 
 import numpy as np
-import soxr
 
 from earmark_core.channels import Samples
+from earmark_core.decoding import BLOCK_VALUES, resample_stream
 from earmark_core.runs import run_length
 from earmark_core.storage import Store
 
@@ -25,8 +25,8 @@ def run_audio_key(recording_id: str, run_index: int) -> str:
 def pack_run(samples: Samples, sample_rate_hz: int, peak: float) -> bytes:
     """16 bits below the run's own peak, so that a quiet recording loses no more than a loud one."""
     step = max(peak, 1e-20) / 32767
-    scaled = samples * np.float32(1 / step)
-    return b"".join([HEADER.pack(sample_rate_hz, len(samples), step), np.rint(scaled, out=scaled).astype("<i2").data])
+    pieces = (np.rint(piece * np.float32(1 / step)).astype("<i2").data for piece in _in_pieces(samples))
+    return b"".join([HEADER.pack(sample_rate_hz, len(samples), step), *pieces])
 
 
 def unpack_with_margins(content: bytes, sample_rate_hz: int) -> Samples:
@@ -34,11 +34,13 @@ def unpack_with_margins(content: bytes, sample_rate_hz: int) -> Samples:
     if len(content) < HEADER.size:
         raise ValueError("The run's audio has no header.")
     stored_rate_hz, count, step = HEADER.unpack_from(content)
-    samples = np.frombuffer(content, "<i2", count, HEADER.size).astype(np.float32)
-    if stored_rate_hz != sample_rate_hz:
-        samples = soxr.resample(samples, stored_rate_hz, sample_rate_hz)
-    samples *= step
-    return samples
+    pieces = (piece * np.float32(step) for piece in _in_pieces(np.frombuffer(content, "<i2", count, HEADER.size)))
+    return np.concatenate(list(resample_stream(pieces, stored_rate_hz, sample_rate_hz)))
+
+
+def _in_pieces(samples: np.ndarray) -> list[np.ndarray]:
+    """A whole run as floats is 22 MB; pieces stay in the CPU's cache."""
+    return np.split(samples, range(BLOCK_VALUES, len(samples), BLOCK_VALUES))
 
 
 def load_run(store: Store, recording_id: str, run_index: int, sample_rate_hz: int) -> Samples | None:

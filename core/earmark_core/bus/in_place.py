@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from earmark_core.bus.delivery import StoppingError, Subscription, deliver, outlast_outages
 from earmark_core.bus.outbox import Envelope
 from earmark_core.database import Database, insert_missing, upsert
+from earmark_core.messages import RunCut
 from earmark_core.tables import cursors, outbox
 
 # Commits wake the readers. This only bounds how long a stop, or another process's message, goes unnoticed.
@@ -59,7 +60,12 @@ class InPlaceBus:
             insert_missing(connection, cursors, [{"group": each.group, "done_through_id": 0} for each in subscriptions])
             self._saved = {row.group: row.done_through_id for row in connection.execute(cursors.select())}
         self._groups = [_Group(each, self._saved[each.group]) for each in subscriptions]
-        self._workers = [ThreadPoolExecutor(each.workers, each.group) for each in subscriptions]
+        # All analysers share one set of threads. More would only hold more runs in memory, on the same cores.
+        analysers = ThreadPoolExecutor(max(each.workers for each in subscriptions), "analysis")
+        self._workers = [
+            analysers if RunCut in each.message_types else ThreadPoolExecutor(each.workers, each.group)
+            for each in subscriptions
+        ]
         self._dispatcher.start()
 
     def stop(self) -> None:
@@ -110,6 +116,8 @@ class InPlaceBus:
         return self._newest
 
     def _work(self, group: _Group, first_id: int, envelopes: list[Envelope]) -> None:
+        if self._stopping.is_set():
+            return
         with suppress(StoppingError):
             deliver(self._database, group.subscription, envelopes, self._stopping)
             with self._lock:

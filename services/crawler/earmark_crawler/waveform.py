@@ -10,7 +10,9 @@ PEAKS_PER_S = 50
 def measure_peaks(samples: Samples, sample_rate_hz: int) -> Samples:
     """The highest amplitude in each 20 ms."""
     count = -(-len(samples) * PEAKS_PER_S // sample_rate_hz)
-    return np.maximum.reduceat(np.abs(samples), np.arange(count) * sample_rate_hz // PEAKS_PER_S)
+    starts = np.arange(count) * sample_rate_hz // PEAKS_PER_S
+    peaks: Samples = np.maximum(np.maximum.reduceat(samples, starts), -np.minimum.reduceat(samples, starts))
+    return peaks
 
 
 def pack_peaks(peaks: Samples) -> bytes:
