@@ -1,8 +1,10 @@
 """The built-in model's embedding, ranking, speed and size, beside YAMNet."""
 
+import json
 import sys
 import tempfile
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from benchmarks.recognition_measures import Pair, earmark, recognition_speed, search_precision
+from benchmarks.recognition_measures import YAMNET_CLASSES, Pair, earmark, recognition_speed, search_precision
 from benchmarks.report import Figure, report
 from benchmarks.scoring_sets import Clip, esc50, reserved_music, urbansound8k
 from benchmarks.yamnet import EMBEDDING_TENSOR, MODEL, Yamnet
@@ -23,6 +25,7 @@ Split = tuple[NDArray[np.intp], NDArray[np.intp]]
 
 FOLDS = 5
 SHUFFLES = 4
+SCORE_BANDS = (0.1, 0.35, 0.65, 0.9, 1)
 
 
 def probe(clips: Sequence[Clip], splits: list[Split]) -> Pair:
@@ -51,6 +54,27 @@ def probe_across_groups(clips: Sequence[Clip]) -> Pair:
     return probe(clips, [split for splitter in splitters for split in splitter.split(labels, labels, groups)])
 
 
+def reliability() -> list[Figure]:
+    """How often a score on the reserved fold names the clip's own label, for the classes nearest to ESC-50's labels."""
+    clips = esc50(reserved=True)
+    names = {YAMNET_CLASSES[clip.label] for clip in clips}
+    with tempfile.TemporaryDirectory() as scratch:
+        lines = earmark(Path(scratch), "recognize", "--json", "--top", "50", *(clip.path for clip in clips))
+    answers = [
+        (label["score"], label["name"] == YAMNET_CLASSES[clip.label])
+        for clip, line in zip(clips, lines.splitlines(), strict=True)
+        for label in json.loads(line)["labels"]
+        if label["name"] in names
+    ]
+    return [
+        Figure(
+            f"Share right among scores of {low} to {high}",
+            float(np.mean([right for score, right in answers if low < score <= high])),
+        )
+        for low, high in pairwise(SCORE_BANDS)
+    ]
+
+
 def beside_yamnet(measure: str, pair: Pair, ratio: float) -> Figure:
     return Figure(measure, *pair, at_least=ratio * pair.yamnet)
 
@@ -66,6 +90,7 @@ def main() -> int:
         beside_yamnet("Recognition of 5 s clips, times real time", recognition_speed(file_s=5), 3),
         beside_yamnet("Recognition of 30 min files, times real time", recognition_speed(file_s=1800), 3),
         Figure("Size, MB", size_mb, MODEL.stat().st_size / 1e6, at_most=10),
+        *reliability(),
     ]
     return report("Recognizer", figures, "YAMNet")
 
