@@ -1,7 +1,10 @@
 """Tempo beside librosa's, on game music rendered from MIDI files, which state their tempo."""
 
+import io
+import struct
 import subprocess
 import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import mido
@@ -12,8 +15,8 @@ from benchmarks.scoring_sets import esc50
 from benchmarks.similarity.analysed import CACHE, cached, describe_clips, read_clip, vector_of
 from earmark_similarity.descriptors.layout import PLACES, SAMPLE_RATE_HZ, Floats
 
-# Debian packages. The estimator's constants were chosen on the first two, and it is scored on the third.
-TUNING_PACKAGES = ("openttd-openmsx", "planetblupi-music-midi")
+# Debian packages. The estimator's constants were chosen on the first three, and it is scored on the last.
+TUNING_PACKAGES = ("openttd-openmsx", "planetblupi-music-midi", "freedoom")
 SCORING_PACKAGE = "simutrans-data"
 SOUND_FONT = "/usr/share/sounds/sf2/TimGM6mb.sf2"
 FROM_S, TO_S = 10, 35
@@ -32,15 +35,25 @@ def rendered(package: str) -> list[tuple[Floats, float]]:
         with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
             unpack = f"apt-get -qq download {package} && dpkg-deb --extract *.deb ."
             subprocess.run(unpack, shell=True, cwd=scratch, check=True, stderr=subprocess.DEVNULL)
-            pieces = [_render(path, Path(scratch)) for path in sorted(Path(scratch).rglob("*.mid"))]
+            pieces = [_render(midi, Path(scratch)) for midi in dict.fromkeys(_midi_files(Path(scratch)))]
         return [piece for piece in pieces if piece]
 
     return cached("tempo", [package, FROM_S, TO_S], make)
 
 
-def _render(path: Path, scratch: Path) -> tuple[Floats, float] | None:
+def _midi_files(folder: Path) -> Iterator[bytes]:
+    yield from (path.read_bytes() for path in sorted(folder.rglob("*.mid")))
+    for path in sorted(folder.rglob("*.wad")):
+        content = path.read_bytes()
+        count, directory = struct.unpack_from("<ii", content, 4)
+        for start, size, _ in struct.iter_unpack("<ii8s", content[directory : directory + 16 * count]):
+            if size and content.startswith(b"MThd", start):
+                yield content[start : start + size]
+
+
+def _render(midi: bytes, scratch: Path) -> tuple[Floats, float] | None:
     try:
-        messages = iter(mido.MidiFile(path, clip=True))
+        messages = iter(mido.MidiFile(file=io.BytesIO(midi), clip=True))
     except (OSError, EOFError, ValueError, mido.KeySignatureError):
         return None
     excerpt, time_s, written_ms, tempos_bpm = mido.MidiTrack(), 0.0, 0, [120.0]
@@ -69,19 +82,26 @@ def share_right(found_bpm: list[float], true_bpm: list[float], multiples: tuple[
     return float((errors.min(axis=1) <= TOLERANCE).mean())
 
 
-def figures() -> list[Figure]:
+def shares_right(packages: Sequence[str], multiples: tuple[float, ...] = (1,)) -> tuple[int, float, float]:
+    """The number of pieces, and the shares of them that Earmark and librosa get right."""
     import librosa
 
-    pieces = rendered(SCORING_PACKAGE)
-    truth = [bpm for _, bpm in pieces]
+    pieces = [piece for package in packages for piece in rendered(package)]
     ours = [float(vector_of(samples)[PLACES["bpm"]][0]) for samples, _ in pieces]
     theirs = [float(librosa.feature.tempo(y=samples, sr=SAMPLE_RATE_HZ)[0]) for samples, _ in pieces]
-    exact = [share_right(found, truth) for found in (ours, theirs)]
-    related = [share_right(found, truth, (1 / 3, 1 / 2, 1, 2, 3)) for found in (ours, theirs)]
+    truth = [bpm for _, bpm in pieces]
+    return len(pieces), share_right(ours, truth, multiples), share_right(theirs, truth, multiples)
+
+
+def figures() -> list[Figure]:
+    count, ours, theirs = shares_right([SCORING_PACKAGE])
+    _, *related = shares_right([SCORING_PACKAGE], (1 / 3, 1 / 2, 1, 2, 3))
+    tuning_count, *tuning = shares_right(TUNING_PACKAGES)
     beatless = [clip.path for clip in esc50(reserved=True) if clip.label in BEATLESS_CLASSES]
     tempoless = np.mean([vector[PLACES["bpm"]][0] == 0 for vector, _ in describe_clips(beatless)])
     return [
-        Figure(f"Tempo within 4%, {len(pieces)} pieces (librosa)", *exact, at_least=exact[1]),
+        Figure(f"Tempo within 4%, {count} pieces (librosa)", ours, theirs, at_least=theirs),
         Figure("The same, allowing factors of 2 and 3 (librosa)", *related),
+        Figure(f"Tempo within 4%, the {tuning_count} pieces tuned on (librosa)", *tuning),
         Figure(f"No tempo for {len(beatless)} clips of rain, wind, fire and the like", float(tempoless)),
     ]

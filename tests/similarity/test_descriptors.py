@@ -85,7 +85,7 @@ def test_rhythm_patterns_peak_at_the_band_and_rate_of_a_tremolo(duration_s):
     assert divmod(patterns.argmax(), 24) == (17, 8)
 
 
-@pytest.mark.parametrize("bpm", [72, 97, 120, 143])
+@pytest.mark.parametrize("bpm", [72, 97, 120, 143, 160])
 def test_tempo(bpm):
     assert vector_of(tune(15, bpm))[PLACES["bpm"]] == pytest.approx([bpm], rel=0.01)
 

@@ -1,16 +1,23 @@
 """Tempo, from how the rises in a sound's bands repeat."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from numpy.typing import NDArray
 
 from earmark_similarity.descriptors.layout import Floats
 from earmark_similarity.descriptors.sonogram import FRAME_RATE_HZ
 
+Doubles = NDArray[np.float64]
+
 LAG_COUNT = 528
-CANDIDATES_BPM = np.geomspace(40, 240, 720)
-USUAL_BPM = 125
-USUAL_SPREAD_OCTAVES = 0.9
-# The half beat tells a beat from a dotted one, which repeats as well.
-BEATS_COMPARED = (0.5, 1, 2, 3, 4)
+MIN_BPM, MAX_BPM = 40, 240
+CANDIDATES_BPM = np.geomspace(MIN_BPM, MAX_BPM, 720)
+USUAL_BPM = 120
+PULSE_SPREAD_OCTAVES = 0.9
+OCTAVE_SPREAD_OCTAVES = 1.1
+METRE_BEATS = (0.25, 0.5, 1, 2, 4)
+WHOLE_BEATS = (1, 2, 3, 4)
 FLOOR_BELOW_PEAK = 1e-6
 # A steady tone leaks into far bands, which flutter with the phase of each frame. These two hide that.
 FLOOR_BELOW_FRAME = 1e-4
@@ -40,11 +47,22 @@ def periodicity(powers: Floats) -> Floats:
 
 def tempo_bpm(correlation: Floats, duration_s: float) -> float | None:
     """The likeliest beat in a `periodicity`, or None if nothing repeats more than chance would have it."""
-    lags = 60 * FRAME_RATE_HZ / CANDIDATES_BPM
-    at_beats = np.interp(np.outer(BEATS_COMPARED, lags), np.arange(LAG_COUNT), correlation)
-    prior = np.exp(-0.5 * (np.log2(CANDIDATES_BPM / USUAL_BPM) / USUAL_SPREAD_OCTAVES) ** 2)
-    best = np.argmax(at_beats.mean(axis=0) * prior)
+    # Subdivisions tell a beat from a dotted one, but favour slow tempos, so the octave is chosen without them.
+    pulse_bpm = _likeliest(correlation, CANDIDATES_BPM, METRE_BEATS, PULSE_SPREAD_OCTAVES)
+    octaves_bpm = np.array([bpm for bpm in (pulse_bpm / 2, pulse_bpm, 2 * pulse_bpm) if MIN_BPM <= bpm <= MAX_BPM])
+    bpm = _likeliest(correlation, octaves_bpm, WHOLE_BEATS, OCTAVE_SPREAD_OCTAVES)
     chance = MIN_SIGNIFICANCE / np.sqrt(max(duration_s * FRAME_RATE_HZ, 1))
-    if at_beats[1:, best].mean() < max(MIN_REPETITION, chance):
+    if _repetition(correlation, np.array([bpm]), WHOLE_BEATS)[0] < max(MIN_REPETITION, chance):
         return None
-    return round(float(CANDIDATES_BPM[best]), 1)
+    return round(bpm, 1)
+
+
+def _likeliest(correlation: Floats, tempos_bpm: Doubles, beats: Sequence[float], spread_octaves: float) -> float:
+    prior = np.exp(-0.5 * (np.log2(tempos_bpm / USUAL_BPM) / spread_octaves) ** 2)
+    return float(tempos_bpm[np.argmax(_repetition(correlation, tempos_bpm, beats) * prior)])
+
+
+def _repetition(correlation: Floats, tempos_bpm: Doubles, beats: Sequence[float]) -> Doubles:
+    """For each tempo, the mean correlation at these numbers of its beats."""
+    lags = np.outer(beats, 60 * FRAME_RATE_HZ / tempos_bpm)
+    return np.asarray(np.interp(lags, np.arange(LAG_COUNT), correlation).mean(axis=0))
