@@ -44,7 +44,7 @@ class Query:
 
 
 def choose_queries(database: Database) -> list[Query]:
-    choose = random.Random(1).sample
+    choose = random.Random(2).sample
     clips = [
         clip
         for each in (urbansound8k(), esc50(reserved=True), reserved_music())

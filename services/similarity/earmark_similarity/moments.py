@@ -17,7 +17,7 @@ MIN_LENGTH_RATIO = 1.5
 # Segments have no descriptors, so a moment is taken to be as far away in those as related sounds typically are.
 UNMEASURED_DISTANCE = 0.3
 # The lengths of the indexed windows, and the steps between them, in segments.
-WINDOW_STEPS = {1: 1, 2: 2, 4: 1, 7: 2, 14: 4}
+WINDOW_STEPS = {1: 1, 2: 1, 4: 1, 7: 2, 14: 4}
 CONTENT_ONLY = read_weights("content=1")
 
 

@@ -29,7 +29,7 @@ from earmark_similarity.weights import ASPECTS, CONTENT, aspect_matrix
 # Each pair is a base, and so many more for each hit asked for.
 CANDIDATES = 150, 5
 CANDIDATE_WINDOWS = 250, 15
-CANDIDATE_RUNS = 20, 2
+CANDIDATE_RUNS = 30, 2
 RUNS_PER_RECORDING = 3
 WIDENINGS = 1, 4, 16, 64
 

@@ -72,8 +72,9 @@ class Probes:
         ordered = np.sort(_probed_values(sample, origin, axes).T)
         shifts = np.zeros((len(ordered), 1))
         shifts[: len(ordered) - axes.shape[1], 0] = SHIFTS if sample.descriptors.size else 0
-        places = (np.arange(1, CELLS) + shifts) / CELLS * len(sample.keys)
-        edges = np.take_along_axis(ordered, places.astype(int), axis=1)
+        # The outer cells hold fewer rows, since values lie further apart there.
+        quantiles = np.sin(np.pi / 2 * (np.arange(1, CELLS) + shifts) / CELLS) ** 2
+        edges = np.take_along_axis(ordered, (quantiles * len(sample.keys)).astype(int), axis=1)
         # Each cell stands for the median of its members. Edges coincide where many rows share a value.
         firsts = [np.searchsorted(values, own_edges) for values, own_edges in zip(ordered, edges, strict=True)]
         bounds = np.pad(firsts, ((0, 0), (1, 1)), constant_values=(0, len(sample.keys)))
