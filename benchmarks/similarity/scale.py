@@ -30,6 +30,7 @@ from tests.server import Server
 HITS = 10
 EXAMPLES = 48
 RANDOM_WEIGHTS = 4
+SETTLED_FOR_S = 3
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,9 @@ def figures() -> list[Figure]:
     try:
         server.call("POST", "/similar", json={"like": [queries[0].example()]})
         process = psutil.Process(server.process.pid)
+        # A server that has just started is still loading shards in the background.
+        while process.cpu_percent(SETTLED_FOR_S) > 5:
+            pass
         cpu_s = sum(process.cpu_times()[:2])
         for place, query in enumerate(queries):
             for weights, name in choose_weights(place).items():
