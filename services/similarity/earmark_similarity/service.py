@@ -62,7 +62,8 @@ class Similarity(Service):
         self.writer.stop()
 
     def prepare_to_serve(self) -> None:
-        threading.Thread(target=self._load_index, name="similarity.load", daemon=True).start()
+        # Not a daemon: FAISS aborts the process if its thread is abandoned at exit.
+        threading.Thread(target=self._load_index, name="similarity.load").start()
 
     def similar(self, query: SimilarQuery) -> SimilarSounds:
         weights = read_weights(query.weights)
