@@ -1,0 +1,1 @@
+"""Training of the onset model. Only the networks, their training and their export need torch."""
