@@ -6,7 +6,7 @@ INSTALL := $(UV) pip install --quiet --compile-bytecode --constraints constraint
 WEB := app/earmark/web/index.html
 WEB_SOURCES := $(shell find frontend -name node_modules -prune -o -type f -print)
 
-.PHONY: run demo test lint test-training test-install wheel constraints test-programs
+.PHONY: run demo test lint test-training test-install wheel constraints test-programs fluidsynth
 .DELETE_ON_ERROR:
 
 # The shell reads SOUNDS, so that a folder's name may hold spaces and quotes.
@@ -46,6 +46,10 @@ constraints: $(UV)
 
 test-programs:
 	scripts/need-programs ffmpeg espeak-ng chromium
+
+bench-onset test-training: fluidsynth
+fluidsynth:
+	scripts/need-programs fluidsynth
 
 $(UV):
 	$(PYTHON) -m venv .cache/uv

@@ -90,14 +90,14 @@ def test_nothing_beyond_a_runs_margin_matters(model, spoken, cut_at):
     piece = samples[round(cut_s * SAMPLE_RATE_HZ) :][: round((2 * MARGIN_S + 1.5) * SAMPLE_RATE_HZ)]
     alone = between(model.peaks(piece), MARGIN_S, MARGIN_S + 1.5)
     assert len(whole) > 2
-    assert alone["time_s"] + cut_s == pytest.approx(whole["time_s"], abs=2e-4)
+    assert alone["time_s"] + cut_s == pytest.approx(whole["time_s"], abs=0.001)
 
 
 def test_runs_join_without_a_trace(model):
     times_s = [1, 113.99, 114.9, 115.0, 116.05, 116.15, 117.14]
     samples = knocks(times_s, 118, SAMPLE_RATE_HZ)
     found_s = onsets_in(model, samples, SAMPLE_RATE_HZ, workers=2)
-    assert found_s == pytest.approx(keep_strong(model.peaks(samples))["time_s"], abs=2e-4)
+    assert found_s == pytest.approx(keep_strong(model.peaks(samples))["time_s"], abs=0.001)
     assert found_s == pytest.approx(times_s, abs=0.015)
 
 

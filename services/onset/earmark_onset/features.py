@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+import soxr
 from numpy.typing import NDArray
 
 from earmark_core.channels import Samples
@@ -13,10 +14,12 @@ Features = NDArray[np.float32]
 SAMPLE_RATE_HZ = 24_000
 FRAMES_PER_S = 100
 HOP = SAMPLE_RATE_HZ // FRAMES_PER_S
-# Each window's length, and every how many frames it is taken. The longest changes so slowly that the mean of two
-# neighbours stands in for the frame between them, at half the cost.
-WINDOWS = ((512, 1), (1024, 1), (2048, 2))
+WINDOWS = (512, 1024, 2048)
 BANDS = 80
+# Only these bands, below 2.7 kHz, are narrow enough to gain from a long window, and a quarter of the rate holds them.
+# In the others, a long window's power is that of the short one smoothed over time. Together this halves the cost.
+NARROW_BANDS = 44
+DECIMATION = 4
 LOW_HZ = 27.5
 # Audio at 22,050 Hz reaches this high, so it is heard like audio at any higher rate.
 HIGH_HZ = 10_500
@@ -26,7 +29,8 @@ LOUDEST_REACH_FRAMES = 40
 AVERAGE_REACH_FRAMES = 20
 # The dither of 16-bit audio stays below this.
 SILENCE_DB = -92
-FRAMES_PER_PASS = 64
+# Products this small stay below the size at which BLAS starts threads of its own.
+FRAMES_PER_PASS = 256
 BANDS_PER_BLOCK = 16
 
 
@@ -38,22 +42,23 @@ def count_frames(sample_count: int) -> int:
 def extract_features(samples: Samples, margin_frames: int = 0) -> tuple[Features, NDArray[np.bool_]]:
     """Values from 0 to 1 as [windows, frames, bands], and whether each frame is above silence.
 
-    Silence surrounds the samples, and an even `margin_frames` of it are included on either side.
+    Silence surrounds the samples, and `margin_frames` of it are included on either side.
     """
     frame_count = count_frames(len(samples)) + 2 * margin_frames
-    reach = WINDOWS[-1][0] // 2
-    padded = np.pad(samples, (reach + margin_frames * HOP, reach + (margin_frames + 2) * HOP))
-    power = np.empty((len(WINDOWS), frame_count + 1 - frame_count % 2, BANDS), np.float32)
-    for mel, (length, every) in zip(power, WINDOWS, strict=True):
-        _fill_mel_power(padded[reach - length // 2 :], length, every * HOP, mel[::every])
-        if every == 2:
-            mel[1::2] = (mel[:-1:2] + mel[2::2]) / 2
+    reach = WINDOWS[-1] // 2
+    padded = np.pad(samples, (reach + margin_frames * HOP, reach + (margin_frames + 1) * HOP))
+    decimated = soxr.resample(padded, DECIMATION, 1)
+    power = np.empty((len(WINDOWS), frame_count, BANDS), np.float32)
+    _fill_mel_power(padded[reach - WINDOWS[0] // 2 :], WINDOWS[0], 1, power[0])
+    for mel, length in zip(power[1:], WINDOWS[1:], strict=True):
+        _fill_mel_power(decimated[(reach - length // 2) // DECIMATION :], length, DECIMATION, mel[:, :NARROW_BANDS])
+        mel[:, NARROW_BANDS:] = _smooth(power[0, :, NARROW_BANDS:], length)
     level_db = _local_level_db(power[1].sum(axis=1))
     power *= (10 ** ((RANGE_DB - level_db) / 10)).astype(np.float32)[:, None]
     power += 1
     features = np.log(power, out=power)
     features *= np.float32(10 / np.log(10) / RANGE_DB)
-    return features[:, :frame_count], level_db[:frame_count] > SILENCE_DB
+    return features, level_db > SILENCE_DB
 
 
 def _local_level_db(power: NDArray[np.float32]) -> NDArray[np.float64]:
@@ -65,23 +70,37 @@ def _local_level_db(power: NDArray[np.float32]) -> NDArray[np.float64]:
     return np.convolve(10 * np.log10(loudest.astype(np.float64) + 1e-14), np.full(width, 1 / width), "valid")
 
 
-def _fill_mel_power(samples: Samples, length: int, hop: int, mel: Features) -> None:
-    window, blocks = _analysis(length)
+def _smooth(power: Features, length: int) -> Features:
+    """Weigh neighbouring frames as a Hann window of this length weighs their samples' power."""
+    reach = length // 2 // HOP
+    weights = np.cos(np.pi * np.arange(-reach, reach + 1) * HOP / length) ** 4
+    padded = np.pad(power, ((reach, reach), (0, 0)))
+    smooth = np.zeros_like(power)
+    for first, weight in enumerate((weights / weights.sum()).tolist()):
+        if weight > 0.001:
+            smooth += weight * padded[first : first + len(power)]
+    return smooth
+
+
+def _fill_mel_power(samples: Samples, length: int, decimation: int, mel: Features) -> None:
+    """`length` counts samples before their decimation."""
+    window, blocks = _analysis(length, decimation, mel.shape[1])
+    hop = HOP // decimation
     for first in range(0, len(mel), FRAMES_PER_PASS):
         rows = mel[first : first + FRAMES_PER_PASS]
-        power = power_spectrogram(samples[first * hop : (first + len(rows) - 1) * hop + length], window, hop)
+        power = power_spectrogram(samples[first * hop : (first + len(rows) - 1) * hop + len(window)], window, hop)
         for bins, bands, filters in blocks:
             np.matmul(power[:, bins], filters, out=rows[:, bands])
 
 
 @cache
-def _analysis(length: int) -> tuple[Samples, list[tuple[slice, slice, Features]]]:
+def _analysis(length: int, decimation: int, band_count: int) -> tuple[Samples, list[tuple[slice, slice, Features]]]:
     """A window under which the bands add up to the mean square, and the parts of the filterbank that aren't zero."""
-    window = hann_window(length)
-    window *= np.sqrt(2 / length / np.square(window).sum())
-    filters = mel_filterbank(SAMPLE_RATE_HZ, length, BANDS, LOW_HZ, HIGH_HZ)
+    window = hann_window(length // decimation)
+    window *= np.sqrt(2 / len(window) / np.square(window).sum())
+    filters = mel_filterbank(SAMPLE_RATE_HZ, length, BANDS, LOW_HZ, HIGH_HZ)[:, :band_count]
     blocks = []
-    for first in range(0, BANDS, BANDS_PER_BLOCK):
+    for first in range(0, band_count, BANDS_PER_BLOCK):
         bands = slice(first, first + BANDS_PER_BLOCK)
         used = np.flatnonzero(filters[:, bands].any(axis=1))
         bins = slice(used[0], used[-1] + 1)

@@ -66,8 +66,10 @@ class OnsetModel:
     def peaks(self, samples: Samples) -> Peaks:
         """Every possible onset in audio at `SAMPLE_RATE_HZ`."""
         features, audible = extract_features(samples, MARGIN_FRAMES)
-        activation = activate_in_passes(self._activate, self.manifest.reach_frames, features) * audible
-        return locate(activation, self.manifest.threshold, len(samples) / SAMPLE_RATE_HZ)
+        return locate(self.activation(features) * audible, self.manifest.threshold, len(samples) / SAMPLE_RATE_HZ)
+
+    def activation(self, features: Features) -> Features:
+        return activate_in_passes(self._activate, self.manifest.reach_frames, features)
 
     def _activate(self, features: Features) -> Features:
         activation: Features = self._session.run([GRAPH_OUTPUT], {GRAPH_INPUT: features[None]})[0][0]
