@@ -2,12 +2,11 @@
 
 import math
 import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
+from earmark_core.batches import map_in_order
 from earmark_core.channels import Samples
 from earmark_core.decoding import AudioFile
 from earmark_core.errors import UnreadableAudioError
@@ -20,9 +19,6 @@ from earmark_onset.features import SAMPLE_RATE_HZ
 from earmark_onset.model import OnsetModel
 from earmark_onset.peaks import Peaks, between, join, keep_strong
 from earmark_onset.schemas import Detection
-
-Piece = TypeVar("Piece")
-Result = TypeVar("Result")
 
 TIME_DECIMALS = 4
 
@@ -51,7 +47,7 @@ def detect(model: OnsetModel, file: IO[bytes], source: str, sensitivity: float, 
     try:
         with AudioFile(file, source) as audio:
             runs = enumerate(cut_runs(audio.blocks(SAMPLE_RATE_HZ), SAMPLE_RATE_HZ, MARGIN_S))
-            peaks = join(_map_in_order(lambda run: peaks_of_run(model, *run), runs, workers, ahead=workers))
+            peaks = join(map_in_order(lambda run: peaks_of_run(model, *run), runs, workers, ahead=workers))
     except OSError as error:
         raise UnreadableAudioError(f"The file can't be read: {error.strerror}.") from error
     facts = {"source": source, "duration_s": round(audio.duration_s, 6), "warnings": audio.warnings}
@@ -70,23 +66,4 @@ def detect_files(
         except UnreadableAudioError as error:
             return error
 
-    return _map_in_order(detect_one, paths, min(workers, len(paths)), ahead=8 * workers)
-
-
-def _map_in_order(
-    work: Callable[[Piece], Result], pieces: Iterable[Piece], workers: int, ahead: int
-) -> Iterator[Result]:
-    """Unlike `Executor.map`, this takes only a few pieces before the caller wants their results."""
-    if workers <= 1:
-        yield from map(work, pieces)
-        return
-    pool = ThreadPoolExecutor(workers)
-    begun: deque[Future[Result]] = deque()
-    try:
-        for piece in pieces:
-            begun.append(pool.submit(work, piece))
-            if len(begun) > ahead:
-                yield begun.popleft().result()
-        yield from (future.result() for future in begun)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return map_in_order(detect_one, paths, min(workers, len(paths)), ahead=8 * workers)
