@@ -1265,21 +1265,9 @@ export interface components {
         Format: "times" | "audacity" | "jams" | "clicks";
         /**
          * Hit
-         * @description A search hit, or any other stretch of a recording.
-         */
-        "Hit-Input": {
-            /** Id */
-            id: string;
-            /** Start S */
-            start_s: number;
-            /** End S */
-            end_s: number;
-        };
-        /**
-         * Hit
          * @description A recording at its best moment. `class_id` is what a vote on that moment should name.
          */
-        "Hit-Output": {
+        Hit: {
             /** Id */
             id: string;
             /** Source */
@@ -1320,10 +1308,22 @@ export interface components {
             /** Offline */
             offline: boolean;
         };
+        /**
+         * HitStretch
+         * @description A search hit, or any other stretch of a recording.
+         */
+        HitStretch: {
+            /** Id */
+            id: string;
+            /** Start S */
+            start_s: number;
+            /** End S */
+            end_s: number;
+        };
         /** Hits */
         Hits: {
             /** Hits */
-            hits: components["schemas"]["Hit-Input"][];
+            hits: components["schemas"]["HitStretch"][];
         };
         /**
          * IssuedToken
@@ -1822,7 +1822,7 @@ export interface components {
             /** Total */
             total: number;
             /** Hits */
-            hits: components["schemas"]["Hit-Output"][];
+            hits: components["schemas"]["Hit"][];
             understood: components["schemas"]["Understood"];
         };
         /**
