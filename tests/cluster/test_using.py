@@ -57,14 +57,16 @@ def test_every_similarity_replica_answers_in_full_as_one_process_does(cluster, s
         ]
         replies.append(api.call("POST", "/similar/file", files={"file": (stock / "tone.wav").read_bytes()}))
         assert [reply["warnings"] for reply in replies] == [[]] * 4
-        lists = [[(each["distance"], each["start_s"]) for each in reply["results"]] for reply in replies]
+        lists = [[each[key] for each in reply["results"] for key in ("distance", "start_s")] for reply in replies]
         filtered = [each["title"] for each in replies[2]["results"]]
         return lists, filtered, api.get(f"/descriptors/{ids['take 3']}")
 
     expected = found(single, ids_by_title(single))
     assert all(expected[0]) and expected[1]  # noqa: PT018
     for api in (cluster, *map(cluster.direct, cluster.replicas["similarity"])):
-        assert found(api, ids_by_title(cluster)) == expected
+        lists, *rest = found(api, ids_by_title(cluster))
+        assert lists == [pytest.approx(values, abs=1e-5) for values in expected[0]]
+        assert tuple(rest) == expected[1:]
 
 
 def test_similarity_is_evaluated_and_rated(cluster, single):

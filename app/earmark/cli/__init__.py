@@ -42,6 +42,8 @@ def main() -> None:
         os.environ.setdefault(name, "1")
     # By default the collector sweeps the heap again and again while libraries load, and finds nothing.
     gc.set_threshold(100_000, 20, 20)
+    # Workers ask for the interpreter between short native calls, and would idle 5 ms for it each time.
+    sys.setswitchinterval(0.0005)
     logging.basicConfig(format="%(message)s")
     try:
         app(prog_name="earmark")

@@ -83,9 +83,10 @@ def distances_from(example: Sound, rows: Rows) -> Floats:
         terms = canberra_terms(rows.descriptors[block], example.descriptors)
         distances[block, :CONTENT] = np.add.reduceat(terms, STARTS, axis=1) / LENGTHS
     if is_comparable(example, rows.model_id, rows.embeddings.shape[1]):
-        distances[:, CONTENT] = (1 - rows.embeddings @ example.embedding).clip(0, 1)
+        # A matrix product's last digit depends on a row's place, so equal sounds would not tie.
+        distances[:, CONTENT] = (1 - np.vecdot(rows.embeddings, example.embedding)).clip(0, 1)
     else:
-        distances[:, CONTENT] = distances @ STAND_IN
+        distances[:, CONTENT] = np.vecdot(distances, STAND_IN)
     return distances
 
 

@@ -163,7 +163,7 @@ def _measure(wish: Wish, rows: Sequence[Row], moments: dict[str, Moment]) -> lis
     candidates: list[Candidate] = []
     for group in RECORDINGS.by_model(rows):
         distances = wish_distances(wish, group)
-        fused = (distances @ wish.weights).tolist()
+        fused = np.vecdot(distances, wish.weights).tolist()
         candidates += map(
             Candidate, map(by_version.__getitem__, group.keys.tolist()), group.descriptors, distances, fused
         )
