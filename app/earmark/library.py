@@ -54,7 +54,7 @@ class Library(ABC):
 
     def add(self, *paths: PathLike, on_progress: Callable[[Job], None] | None = None) -> Job:
         """Add files and folders, and return when all is searchable. `problems` names the files that failed."""
-        return self.wait_for(self.start_adding([Path(path) for path in paths]).id, on_progress)
+        return self.wait_for(self.start_adding(named_paths(paths)).id, on_progress)
 
     def wait_for(self, job_id: str, on_progress: Callable[[Job], None] | None = None) -> Job:
         wait_s, patience_s = FIRST_POLL_S, JOB_APPEARS_WITHIN_S
@@ -163,6 +163,13 @@ class Library(ABC):
 
     @abstractmethod
     def _issue_token(self, new: NewToken) -> str: ...
+
+
+def named_paths(paths: Sequence[PathLike]) -> list[Path]:
+    """An empty name, as from an unset variable, would otherwise mean the whole working folder."""
+    if not paths or "" in paths:
+        raise InvalidError("Name a file or a folder; an empty name is neither.")
+    return [Path(path) for path in paths]
 
 
 def checked(kind: type[Checked], **fields: object) -> Checked:

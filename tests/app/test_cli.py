@@ -87,6 +87,8 @@ def test_a_remote_server_gets_files_as_uploads(start_server, tmp_path, folder):
         (("search", "dog"), {"workers": "many"}, "EARMARK_WORKERS"),
         (("search", "dog " * 200), {}, "at most 500"),
         (("search", "dog", "--server", "localhost"), {}, "starts with http"),
+        (("add", ""), {}, "empty name"),
+        (("serve", "--port", "0", ""), {}, "empty name"),
         (("models", "use", "none"), {}, "no model named none"),
     ],
 )

@@ -166,3 +166,13 @@ def test_a_library_kept_among_the_users_files_harms_none(folder):
         [problem] = library.problems(library.add(folder).id)
         assert "library's own folder" in problem.reason
         assert library.add(own.parent).added == 1
+
+
+def test_other_files_that_merely_hold_audio_frames_are_not_added(library, tmp_path):
+    frames = sounds.encode(tmp_path / "a.mp3", sounds.noise(3)).read_bytes()
+    (tmp_path / "mixed").mkdir()
+    (tmp_path / "mixed" / "whole.bin").write_bytes(frames)
+    (tmp_path / "mixed" / "program.so").write_bytes(frames[:9000] + bytes(range(200)) * 50 + frames[9000:])
+    job = library.add(tmp_path / "mixed")
+    assert (job.added, job.skipped, [hit.title for hit in library.search().hits]) == (1, 1, ["whole"])
+    assert not list((tmp_path / "library" / "runs").iterdir())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -28,6 +27,8 @@ def add(
 
     Adding a folder again reads only what has changed. With --server, the files are uploaded.
     """
+    from earmark.library import named_paths
+
     links = [path for path in paths if path.lower().startswith(("http://", "https://"))]
     for link in links:
         complain(f"{link}: Links can't be added. Download the file, and add that.")
@@ -35,7 +36,7 @@ def add(
     if not files:
         raise typer.Exit(1)
     with reach(library, server, token) as opened:
-        job, problems = follow_job(opened, opened.start_adding([Path(path) for path in files]).id)
+        job, problems = follow_job(opened, opened.start_adding(named_paths(files)).id)
     if as_json:
         listed = [item.model_dump(include={"source", "state", "reason"}) for item in problems]
         print_json(json.dumps(job.model_dump(mode="json") | {"problems": listed}))

@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,7 +18,7 @@ Host = Annotated[str, typer.Option(help="The address to listen on.")]
 
 
 def serve(
-    paths: Annotated[list[Path] | None, typer.Argument(help="Files and folders to add once it has started.")] = None,
+    paths: Annotated[list[str] | None, typer.Argument(help="Files and folders to add once it has started.")] = None,
     port: Port = 8440,
     host: Host = "127.0.0.1",
     browser: Annotated[bool | None, typer.Option(help="Open the app. By default, when run in a terminal.")] = None,
@@ -30,6 +29,7 @@ def serve(
     import webbrowser
 
     from earmark import serving
+    from earmark.library import named_paths
     from earmark.settings import load_settings
 
     def announce(link: str) -> None:
@@ -37,7 +37,7 @@ def serve(
         if sys.stdout.isatty() if browser is None else browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
-    serving.serve(load_settings(library), host, port, paths or [], announce)
+    serving.serve(load_settings(library), host, port, named_paths(paths) if paths else [], announce)
 
 
 def token(

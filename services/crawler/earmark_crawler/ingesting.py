@@ -17,7 +17,7 @@ import sqlalchemy as sa
 
 from earmark_core.bus.delivery import OUTAGES, StoppingError
 from earmark_core.database import Row, insert_missing, update_by_id, upsert
-from earmark_core.decoding import AudioFile
+from earmark_core.decoding import DAMAGED, AudioFile
 from earmark_core.errors import EarmarkError, NotFoundError, UnreadableAudioError
 from earmark_core.files import open_file
 from earmark_core.ids import new_id
@@ -140,7 +140,7 @@ class Ingestion:
         recording = reading.recording
         changes = self._changes.get(recording.id, {})
         if recording.id not in self._cuts and (not recording.is_cut or recording.failure):
-            changes = self._cut_first_time(recording, reading.audio)
+            changes = self._cut_first_time(reading)
         keeps_copy = uris.is_upload(reading.item.uri) or self._resources.copies_files
         if keeps_copy and not changes.get("store_key", recording.store_key):
             changes["store_key"] = self._keep_copy(reading)
@@ -148,14 +148,19 @@ class Ingestion:
         warnings = changes.get("warnings", recording.warnings)
         self._conclude(reading.item, ItemState.ANALYSING, " ".join(warnings) or None, recording.id)
 
-    def _cut_first_time(self, recording: Row, audio: AudioFile) -> dict[str, Any]:
+    def _cut_first_time(self, reading: Reading) -> dict[str, Any]:
+        recording, audio = reading.recording, reading.audio
         try:
-            cut = self._cuts[recording.id] = self._cutter.cut(recording.id, audio)
+            cut = self._cutter.cut(recording.id, audio)
+            # FFmpeg finds a few MPEG frames in some programs and archives.
+            if not reading.item.expects_audio and DAMAGED in audio.warnings:
+                raise UnreadableAudioError("Neither its name nor its content is clearly that of audio.")
         except UnreadableAudioError:
             if not recording.is_cut:
                 with suppress(NotFoundError):
                     remove_recording(self._resources, recording.id)
             raise
+        self._cuts[recording.id] = cut
         return {
             "is_cut": True,
             "failure": None,
