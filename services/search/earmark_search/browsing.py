@@ -7,17 +7,16 @@ import sqlalchemy as sa
 from earmark_core.ontology import load_ontology
 from earmark_core.vocabulary import Vocabulary
 from earmark_search.schemas import Facet, Facets, SoundClass
-from earmark_search.tables import documents, folders, postings
+from earmark_search.tables import IS_LISTED, documents, folders, postings
 from earmark_search.words import split_words
 
 MAX_FACET_VALUES = 200
-LISTED = documents.c.source != ""
 
 
 def count_facets(connection: sa.Connection, vocabulary: Vocabulary) -> Facets:
     def commonest(column: sa.ColumnElement[str]) -> list[Facet]:
         query = sa.select(column, sa.func.count()).where(column != "").group_by(column)
-        query = query if column is folders.c.folder else query.where(LISTED)
+        query = query if column is folders.c.folder else query.where(IS_LISTED)
         rows = connection.execute(query.order_by(sa.func.count().desc(), column).limit(MAX_FACET_VALUES))
         return [Facet(value=value, name=value, count=count) for value, count in rows]
 
@@ -33,7 +32,7 @@ def _heard_classes(connection: sa.Connection, vocabulary: Vocabulary) -> list[Fa
     heard = sa.select(sa.func.count(postings.c.recording_id.distinct())).where(
         postings.c.class_id == sa.bindparam("class_id"),
         postings.c.score >= sa.bindparam("threshold"),
-        sa.exists().where(documents.c.id == postings.c.recording_id, LISTED),
+        sa.exists().where(documents.c.id == postings.c.recording_id, IS_LISTED),
     )
     counts: Counter[str] = Counter()
     for label in vocabulary.labels(dict.fromkeys(vocabulary.classes, 0.0)):

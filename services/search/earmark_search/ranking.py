@@ -16,7 +16,7 @@ from earmark_core.database import Row, starts_with
 from earmark_core.vocabulary import Vocabulary
 from earmark_search.moments import REJECTED_FACTOR
 from earmark_search.schemas import Query, UnderstoodClass
-from earmark_search.tables import documents, folders, judgements, postings, words
+from earmark_search.tables import IS_LISTED, documents, folders, judgements, postings, words
 from earmark_search.words import stems
 
 # The rest of the sound's score goes to the other classes, so "rain and thunder" prefers a recording with both.
@@ -141,7 +141,7 @@ def _scores(evidence: sa.Subquery, clues: Clues) -> sa.Select[Any]:
 
 
 def _filters(query: Query, vocabulary: Vocabulary) -> list[sa.ColumnElement[bool]]:
-    filters = [documents.c.source != ""]
+    filters = [IS_LISTED]
     if query.min_duration_s is not None:
         filters.append(documents.c.duration_s >= query.min_duration_s)
     if query.max_duration_s is not None:

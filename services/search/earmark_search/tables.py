@@ -104,3 +104,6 @@ verdicts = table_of(Verdicts)
 judgements = table_of(Judgement)
 models = table_of(Model)
 known_recordings = known_recordings_table("search")
+
+# A recording has no source once every file that held it holds something else.
+IS_LISTED = documents.c.source != ""

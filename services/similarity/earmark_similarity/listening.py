@@ -28,14 +28,12 @@ from earmark_similarity.schemas import (
     TrialsQuery,
 )
 from earmark_similarity.service import Similarity
-from earmark_similarity.tables import ratings, recordings, vectors
+from earmark_similarity.tables import IS_LISTED, ratings, recordings, vectors
 from earmark_similarity.weights import NAMES, PRESETS, read_weights
 
 RESULTS_PER_TRIAL = 3
 SCORES = range(1, 6)
-PLAYABLE = sa.select(recordings.c.id).where(
-    recordings.c.id == vectors.c.recording_id, recordings.c.source != "", ~recordings.c.offline
-)
+PLAYABLE = sa.select(recordings.c.id).where(recordings.c.id == vectors.c.recording_id, IS_LISTED, ~recordings.c.offline)
 
 
 def draw_trials(service: Similarity, person_id: str, query: TrialsQuery) -> list[Trial]:

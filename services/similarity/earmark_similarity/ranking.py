@@ -23,7 +23,7 @@ from earmark_similarity.moments import (
     nearest_scale,
 )
 from earmark_similarity.schemas import Aspects, Listing, SimilarHit
-from earmark_similarity.tables import embedded_runs, recordings, vectors
+from earmark_similarity.tables import IS_LISTED, embedded_runs, recordings, vectors
 from earmark_similarity.weights import ASPECTS, CONTENT, aspect_matrix
 
 # Each pair is a base, and so many more for each hit asked for.
@@ -34,7 +34,7 @@ RUNS_PER_RECORDING = 3
 WIDENINGS = 1, 4, 16, 64
 
 _LISTED = sa.select(*vectors.c["version", "model_id", "embedding", "descriptors"], recordings).where(
-    vectors.c.recording_id == recordings.c.id, recordings.c.source != ""
+    vectors.c.recording_id == recordings.c.id, IS_LISTED
 )
 KEYS: sa.BindParameter[object] = sa.bindparam("keys", expanding=True)
 LISTED_BY_VERSION = _LISTED.where(vectors.c.version.in_(KEYS))
@@ -42,7 +42,7 @@ LISTED_BY_ID = _LISTED.where(vectors.c.recording_id.in_(KEYS))
 LONG_RUNS = sa.select(*embedded_runs.c["version", "recording_id"]).where(
     embedded_runs.c.version.in_(KEYS),
     embedded_runs.c.recording_id == recordings.c.id,
-    recordings.c.source != "",
+    IS_LISTED,
     recordings.c.duration_s >= sa.bindparam("min_duration_s"),
 )
 

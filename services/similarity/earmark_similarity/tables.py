@@ -103,3 +103,6 @@ vectors = table_of(Vector)
 state = table_of(State)
 shards = table_of(Shard)
 ratings = table_of(Rating)
+
+# A recording has no source until it is described, or once no file holds it.
+IS_LISTED = recordings.c.source != ""
